@@ -1,0 +1,41 @@
+"""Put a data set's files in data/<dataset>/raw."""
+
+import os
+from pathlib import Path
+
+from stages.support.runner import run_stage
+from stages.support.workspace import Workspace
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import write_text
+from tagsmith.data.demo import draw_demo
+from tagsmith.data.fetching import fetch
+
+
+def main(space: Workspace) -> None:
+    raw, source, checksum = space.data("raw"), space.settings.source, space.settings.checksum
+    remedy = f"get it by hand, and set datasets.{space.name}.source to the archive or folder"
+    if space.benchmark and not space.local_source:
+        checksum = checksum or space.benchmark.checksum
+        remedy += f", or unpack it in FOLDER/{space.name} and set TAGSMITH_DATA=FOLDER"
+        if (shelf := os.environ.get("TAGSMITH_DATA")) and (copy := local(shelf, space.name)):
+            source = str(copy)
+    if space.in_place:
+        write_text(raw / "README.txt", "This data set is a folder, and is read where it is.\n")
+    elif source:
+        fetch(source, checksum, raw, remedy)
+    elif space.name == "demo":
+        draw_demo(raw)
+    else:
+        raise TagsmithError(
+            f"datasets.{space.name}.source is missing; give a URL, archive or folder"
+        )
+
+
+def local(shelf: str, name: str) -> Path | None:
+    # `dvc exp run --temp` runs in a copy of the project, where a relative path leads nowhere.
+    folder = Path(os.environ.get("DVC_ROOT", "."), Path(shelf).expanduser(), name)
+    return folder if folder.is_dir() else None
+
+
+if __name__ == "__main__":
+    run_stage(main)

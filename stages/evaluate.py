@@ -1,0 +1,40 @@
+"""Score every method on the test images."""
+
+import pandas as pd
+
+from stages.support.results import evaluations_of
+from stages.support.runner import run_stage
+from stages.support.workspace import Workspace
+from tagsmith.core.files import write_json
+from tagsmith.core.manifest import Manifest
+from tagsmith.core.progress import say
+from tagsmith.data.spreadsheet import write_csv
+from tagsmith.reporting.evaluation import paired_differences
+from tagsmith.reporting.pictures import draw_precision_recall
+
+SHOWN = ("map", "precision_at_5", "recall_at_5", "f1_at_5", "image_f1_at_5", "f1_thresholded")
+
+
+def main(space: Workspace) -> None:
+    evaluations = evaluations_of(space, Manifest.load(space.manifest), space.params.run.methods)
+    tables, plots = space.report("tables"), space.report("plots")
+    (plots / "training").mkdir(parents=True, exist_ok=True)
+    curves, shown = {}, {}
+    for method, evaluation in evaluations.items():
+        record, bundle = evaluation.record(), evaluation.bundle
+        write_json(space.metrics(method), record)
+        write_csv(evaluation.per_label(), tables / "labels" / f"{method}.csv")
+        details = {key: value for key, value in bundle.details.items() if key != "curves"}
+        write_json(tables / "details" / f"{method}.json", {"settings": bundle.settings} | details)
+        curves[method] = evaluation.precision_recall()
+        write_csv(curves[method], plots / "precision_recall" / f"{method}.csv")
+        if epochs := bundle.details.get("curves"):
+            write_csv(pd.DataFrame(epochs), plots / "training" / f"{method}.csv")
+        shown[method] = {name: 100 * record["test"][name] for name in SHOWN}
+    write_csv(paired_differences(evaluations), tables / "differences.csv")
+    draw_precision_recall(curves, f"{space.name}, test images", plots / "precision_recall.png")
+    say(f"{space.name}, test images, in percent:\n{pd.DataFrame(shown).T.round(1).to_string()}")
+
+
+if __name__ == "__main__":
+    run_stage(main)

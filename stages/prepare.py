@@ -1,0 +1,33 @@
+"""Read the labels, split the images, and write the manifest."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+from stages.support.collection import read_collection
+from stages.support.runner import run_stage
+from stages.support.workspace import Workspace
+from tagsmith.core.errors import listing
+from tagsmith.core.files import write_json
+from tagsmith.core.manifest import SPLITS
+from tagsmith.core.progress import say
+from tagsmith.data.preparation import build_manifest
+
+
+def main(space: Workspace) -> None:
+    collection = read_collection(space)
+    manifest = build_manifest(collection, space.settings, Path("splits", f"{space.name}.txt"))
+    manifest.save(space.manifest)
+    problems = collection.annotations.problems
+    write_json(space.data("problems.json"), [asdict(problem) for problem in problems])
+
+    sizes = ", ".join(f"{manifest.rows_in(split).sum()} {split}" for split in SPLITS)
+    say(f"{space.name}: {len(manifest)} images ({sizes}), {len(manifest.vocabulary)} labels")
+    for kind, count in Counter(problem.kind for problem in problems).items():
+        say(f"{count} {kind}: {listing((p for p in problems if p.kind == kind), 3)}")
+    if problems:
+        say(f"All are listed in {space.data('problems.json')} and in the report.")
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,24 @@
+"""Hand over the method with the best mAP on the validation images."""
+
+import shutil
+
+from stages.support.runner import run_stage
+from stages.support.workspace import Workspace
+from tagsmith.core.bundle import RECORD
+from tagsmith.core.files import read_json, write_json
+from tagsmith.core.progress import say
+
+
+def main(space: Workspace) -> None:
+    records = {name: read_json(space.metrics(name)) for name in sorted(space.params.run.methods)}
+    best = max(
+        records, key=lambda name: (records[name]["val"]["map"], -records[name]["parameters"])
+    )
+    shutil.copytree(space.bundle(best), space.best, dirs_exist_ok=True)
+    metrics = {split: records[best][split] for split in ("val", "test")}
+    write_json(space.best / RECORD, read_json(space.best / RECORD) | {"metrics": metrics})
+    say(f"{best} is the best on validation images; its bundle is {space.best}")
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,73 @@
+"""Where each data set's files are. dvc.yaml declares the same paths."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from stages.support.params import Params
+from tagsmith.data.catalogue import CATALOGUE, Benchmark
+from tagsmith.data.download import is_url
+from tagsmith.data.settings import DatasetSettings
+
+FINGERPRINTS = Path("fingerprints.yaml")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    name: str
+    params: Params
+
+    @property
+    def settings(self) -> DatasetSettings:
+        return self.params.datasets[self.name]
+
+    @property
+    def benchmark(self) -> Benchmark | None:
+        return CATALOGUE.get(self.name)
+
+    @property
+    def local_source(self) -> Path | None:
+        source = self.settings.source
+        return Path(source).expanduser() if source and not is_url(source) else None
+
+    @property
+    def in_place(self) -> bool:
+        """A folder is read where it is. As a stage's output, DVC would delete it."""
+        return self.local_source is not None and self.local_source.is_dir()
+
+    @property
+    def images(self) -> Path:
+        return self.local_source if self.local_source and self.in_place else self.data("raw")
+
+    @property
+    def corrections(self) -> Path | None:
+        path = Path("corrections", f"{self.name}.csv")
+        return path if path.exists() else None
+
+    @property
+    def manifest(self) -> Path:
+        return self.data("manifest.parquet")
+
+    @property
+    def best(self) -> Path:
+        return Path("models", self.name, "best")
+
+    def data(self, *parts: str) -> Path:
+        return Path("data", self.name, *parts)
+
+    def features(self, name: str) -> Path:
+        return self.data("features", name)
+
+    def scores(self, method: str) -> Path:
+        return self.data("scores", f"{method}.parquet")
+
+    def times(self, stage: str) -> Path:
+        return self.data("times", f"{stage}.json")
+
+    def bundle(self, method: str) -> Path:
+        return Path("models", self.name, "methods", method)
+
+    def report(self, kind: str, suffix: str = "") -> Path:
+        return Path("reports", kind, self.name + suffix)
+
+    def metrics(self, method: str) -> Path:
+        return self.report("metrics") / f"{method}.json"

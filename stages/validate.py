@@ -1,0 +1,28 @@
+"""Check the manifest with Great Expectations, and stop the pipeline if it is unsound."""
+
+from dataclasses import asdict
+
+from stages.support.runner import run_stage
+from stages.support.workspace import Workspace
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import write_json
+from tagsmith.core.manifest import Manifest
+from tagsmith.core.progress import say
+from tagsmith.data.checks import checks_for
+from tagsmith.data.validation import validate
+
+
+def main(space: Workspace) -> None:
+    docs = space.report("data_docs")
+    findings = validate(checks_for(Manifest.load(space.manifest), space.benchmark), docs)
+    for finding in findings:
+        if finding.failures and not finding.gates:
+            say(f"note: {finding}")
+    if failed := [str(finding) for finding in findings if finding.failures and finding.gates]:
+        heading = f"{space.name} failed validation (details in {docs / 'index.html'})"
+        raise TagsmithError("\n  ".join([heading, *failed]))
+    write_json(space.data("validation.json"), [asdict(finding) for finding in findings])
+
+
+if __name__ == "__main__":
+    run_stage(main)

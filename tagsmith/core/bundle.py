@@ -1,0 +1,116 @@
+"""The bundle: a finished model as one folder. docs/bundles.md describes the format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from pydantic import ValidationError, model_validator
+from safetensors.numpy import load_file, save_file
+
+from tagsmith.core.encoder import Encoder
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import digest, file_hash, read_json, write_json
+from tagsmith.core.settings import Settings
+
+FORMAT = 1
+RECORD, HEAD = "bundle.json", "head.safetensors"
+
+
+class Thresholds(Settings):
+    best_f1: list[float]
+    """One for each label."""
+    precision: dict[str, float] = {}
+    """From a precision over all tags given, such as "0.90", to the threshold that reaches it."""
+
+
+class Bundle(Settings):
+    format: int = FORMAT
+    method: str
+    vocabulary: list[str]
+    encoders: list[Encoder]
+    steps: list[str]
+    """What turns the encoders' vectors into probabilities. The arrays are in `HEAD`."""
+    thresholds: Thresholds
+    parameters: int
+    measured: bool = True
+    metrics: dict[str, dict[str, float]] = {}
+    data_hash: str | None = None
+    settings: dict[str, Any] = {}
+    details: dict[str, Any] = {}
+    files: dict[str, str] = {}
+    """The hash of each of the other files."""
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if len(self.thresholds.best_f1) != len(self.vocabulary):
+            raise ValueError("the thresholds don't match the vocabulary")
+        if len({encoder.size for encoder in self.encoders}) != 1:
+            raise ValueError("the encoders don't share one image size")
+        return self
+
+    @property
+    def size(self) -> int:
+        return self.encoders[0].size
+
+    @property
+    def scores_key(self) -> str:
+        """Equal for bundles that give the same scores."""
+        return digest(self.files, self.steps, [encoder.key for encoder in self.encoders])
+
+    def save(self, folder: Path, arrays: Sequence[dict[str, np.ndarray]]) -> None:
+        """`arrays` holds each step's."""
+        folder.mkdir(parents=True, exist_ok=True)
+        encoders = [encoder.copied_to(folder) for encoder in self.encoders]
+        flat = {
+            f"{number}.{name}": np.ascontiguousarray(array)
+            for number, step in enumerate(arrays)
+            for name, array in step.items()
+        }
+        save_file(flat, folder / HEAD)
+        (folder / HEAD).chmod(0o644)  # safetensors would leave it to its owner alone
+        names = [HEAD, *(encoder.graph.name for encoder in encoders)]
+        files = {name: file_hash(folder / name) for name in names}
+        record = self.model_copy(update={"encoders": encoders, "files": files})
+        write_json(folder / RECORD, record.model_dump(mode="json"))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """Read the record alone. `load_arrays` reads the rest."""
+        if not (folder / RECORD).is_file():
+            raise TagsmithError(
+                f"{folder} is not a bundle: it has no {RECORD}. `dvc repro` or `dvc pull` "
+                "makes one at models/<dataset>/best"
+            )
+        try:
+            fields = read_json(folder / RECORD)
+            if fields["format"] > FORMAT:
+                raise TagsmithError(
+                    f"{folder} has format {fields['format']}, but this tagsmith reads up to "
+                    f"{FORMAT}; upgrade tagsmith"
+                )
+            bundle = cls.model_validate(fields)
+        except (ValueError, ValidationError, KeyError, TypeError) as error:
+            raise damaged(folder, f"{RECORD} is not valid") from error
+        return bundle.model_copy(update={"encoders": [e.found_in(folder) for e in bundle.encoders]})
+
+    def load_arrays(self, folder: Path) -> list[dict[str, np.ndarray]]:
+        """Check every file against its hash, and return each step's arrays."""
+        for path in (folder / HEAD, *(encoder.graph for encoder in self.encoders)):
+            if not path.is_file():
+                raise damaged(folder, f"{path.name} is missing")
+            if file_hash(path) != self.files.get(path.name):
+                raise damaged(folder, f"{path.name} does not match its checksum")
+        flat = load_file(folder / HEAD)
+        return [
+            {
+                key.split(".")[1]: array
+                for key, array in flat.items()
+                if key.startswith(f"{number}.")
+            }
+            for number in range(len(self.steps))
+        ]
+
+
+def damaged(folder: Path, reason: str) -> TagsmithError:
+    return TagsmithError(f"the bundle {folder} is damaged: {reason}; copy or `dvc pull` it again")

@@ -1,0 +1,49 @@
+"""The record of an encoder: an ONNX graph from pixels to a vector, and where it came from."""
+
+import shutil
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from tagsmith.core.settings import Settings
+
+Precision = Literal["int8", "float32"]
+
+
+class Encoder(Settings):
+    key: str = Field(pattern=r"^[\w-]+$")
+    """Names the embeddings in the cache. It covers the weights, preprocessing and precision."""
+    graph: Path
+    output: str = "features"
+    size: int
+    """Images are stretched to this many pixels a side, and go in as RGB bytes."""
+    views: list[int]
+    """The widths of the summaries of an image that the vector holds end to end."""
+    precision: Precision = "float32"
+    backbone: str
+    revision: str
+    licence: str
+    parameters: int
+
+    @property
+    def width(self) -> int:
+        return sum(self.views)
+
+    def run_on(self, device: str) -> "Encoder":
+        """A GPU rounds differently from the graph, so its vectors have a cache of their own."""
+        return self if device == "cpu" else self.model_copy(update={"key": f"{self.key}-{device}"})
+
+    def as_features(self, width: int) -> "Encoder":
+        """A fine-tuned graph's other output: the layer below its scores."""
+        changes = {"key": f"{self.key}-features", "output": "features", "views": [width]}
+        return self.model_copy(update=changes)
+
+    def copied_to(self, folder: Path) -> "Encoder":
+        """Copy the graph into `folder`, and return a record that names it from there."""
+        name = f"encoder-{self.key}.onnx"
+        shutil.copyfile(self.graph, folder / name)
+        return self.model_copy(update={"graph": Path(name)})
+
+    def found_in(self, folder: Path) -> "Encoder":
+        return self.model_copy(update={"graph": folder / self.graph.name})

@@ -1,0 +1,27 @@
+"""The one exception for faults that the user can mend."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from sys import exit
+
+
+class TagsmithError(Exception):
+    """Its message names the cause and the remedy, and is shown without a traceback."""
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End a program with one message, and status 1, on a fault that is not a bug."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (TagsmithError, OSError) as error:
+        exit(f"error: {error}")
+
+
+def listing(items: Iterable[object], limit: int = 5) -> str:
+    """The first few items, for a message."""
+    names = [str(item) for item in items]
+    rest = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest

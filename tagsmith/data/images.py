@@ -1,0 +1,126 @@
+"""The one image loader, for training, tagging and serving."""
+
+import io
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+from PIL import Image, ImageFile, ImageOps
+
+from tagsmith.core.errors import TagsmithError
+
+LOADER_VERSION = 1
+"""Part of every cache key: raise it with any change that alters the pixels."""
+MAX_PIXELS = 500_000_000
+MAX_BYTES = 2 * 1024**3
+SUFFIXES = frozenset(
+    ".jpg .jpeg .jpe .jfif .png .gif .webp .tif .tiff .bmp .heic .heif .hif .avif".split()  # noqa: SIM905
+)
+FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF", "HEIF")
+HOUSEKEEPING_FOLDERS = frozenset({"@eaDir", "__MACOSX", "$RECYCLE.BIN", "#recycle"})
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # about odd metadata
+
+
+class UnreadableImageError(TagsmithError):
+    """Its message is the reason alone; whoever reports it knows the path."""
+
+
+def walk(folder: Path) -> Iterator[str]:
+    """The paths of the visible files below a folder, sorted. Links are followed, but not loops."""
+
+    def below(path: str, ancestors: frozenset[str]) -> Iterator[str]:
+        real = os.path.realpath(path)
+        if real in ancestors:
+            return
+        with os.scandir(path) as scan:
+            entries = sorted((entry.name, entry.is_dir()) for entry in scan)
+        for name, is_folder in entries:
+            if name.startswith(".") or name in HOUSEKEEPING_FOLDERS:
+                continue
+            child = os.path.join(path, name)
+            if is_folder and os.access(child, os.R_OK | os.X_OK):
+                yield from below(child, ancestors | {real})
+            else:
+                yield child
+
+    return below(str(folder), frozenset())
+
+
+def is_image(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() in SUFFIXES
+
+
+def check_size(path: Path) -> None:
+    """Refuse a file that can't be an image, before any of it is read."""
+    try:
+        size = path.stat().st_size
+    except OSError as error:
+        raise UnreadableImageError(error.strerror or str(error)) from error
+    if not path.is_file():
+        raise UnreadableImageError("not a file, or a folder that can't be read")
+    if size == 0:
+        raise UnreadableImageError("the file is empty")
+    if size > MAX_BYTES:
+        raise UnreadableImageError(f"the file is over the limit of {MAX_BYTES // 1024**3} GiB")
+
+
+@contextmanager
+def opened(source: Path | bytes) -> Iterator[ImageFile.ImageFile]:
+    """Open an image within the limits. Whatever goes wrong while it is read gets a reason."""
+    if isinstance(source, Path):
+        check_size(source)
+    too_large = f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels"
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
+    try:
+        with Image.open(file, formats=FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise UnreadableImageError(too_large)
+            yield image
+    except UnreadableImageError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise UnreadableImageError(too_large) from error
+    except Image.UnidentifiedImageError as error:
+        raise UnreadableImageError("not an image in a known format") from error
+    except Exception as error:  # decoders fail on damaged files in every way there is
+        raise UnreadableImageError(f"can't be decoded: {str(error).strip()}") from error
+
+
+def load_image(source: Path | bytes, size: int) -> Image.Image:
+    """The upright picture in RGB. A large JPEG is decoded only as finely as `size` needs."""
+    with opened(source) as image:
+        image.draft(None, (size, size))
+        ImageOps.exif_transpose(image, in_place=True)
+        return _as_rgb(image)
+
+
+def load_pixels(source: Path | bytes, size: int) -> np.ndarray:
+    """size x size x 3 bytes. The picture is stretched, not cropped: tags lie at its edges too."""
+    image = load_image(source, size)
+    return np.asarray(image.resize((size, size), Image.Resampling.BICUBIC, reducing_gap=3))
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        image = _as_bytes(image)
+    if image.has_transparency_data:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA"))
+    return image.convert("RGB")
+
+
+def _as_bytes(image: Image.Image) -> Image.Image:
+    """Scale deep greys to 8 bits; Pillow's own conversion clips them to white."""
+    values = np.nan_to_num(np.asarray(image, np.float32)).clip(min=0)
+    peak = float(values.max())
+    # Scanners put 12 or 14 bits in a 16-bit file, so white is the next even bit depth.
+    white = next((top for top in (1, 255, 1023, 4095, 16383, 65535) if peak <= top), peak)
+    return Image.fromarray((values * (255 / white)).round().astype(np.uint8))

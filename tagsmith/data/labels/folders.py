@@ -1,0 +1,34 @@
+"""A folder per label. A photo copied into several folders has all their labels."""
+
+from collections import defaultdict
+
+from tagsmith.data.annotations import Entry
+from tagsmith.data.images import UnreadableImageError
+from tagsmith.data.inventory import content_hasher
+from tagsmith.data.labels.source import SPLIT_NAMES, LabelSource, split_in
+
+
+def _labelled(source: LabelSource) -> dict[str, list[str]]:
+    folders = {
+        image: [name for name in image.split("/")[:-1] if name.casefold() not in SPLIT_NAMES]
+        for image in source.index.images
+    }
+    return {image: labels for image, labels in folders.items() if labels}
+
+
+def recognises(source: LabelSource) -> bool:
+    return len({tuple(labels) for labels in _labelled(source).values()}) > 1
+
+
+def read(source: LabelSource) -> list[Entry]:
+    hash_of = content_hasher()
+    by_content: dict[str, list[str]] = defaultdict(list)
+    entries = []
+    for image, labels in _labelled(source).items():
+        try:
+            shared = by_content[hash_of(source.index.folder / image)]
+        except UnreadableImageError:
+            shared = []  # reported with the other unreadable images
+        shared.extend(labels)
+        entries.append(Entry(image, shared, split=split_in(image), place=image))
+    return entries

@@ -1,0 +1,95 @@
+"""What a label reader is given, and the helpers that readers share."""
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tagsmith.core.errors import TagsmithError
+from tagsmith.data.annotations import Entry, Problem
+from tagsmith.data.images import walk
+from tagsmith.data.labels.names import ImageIndex
+from tagsmith.data.settings import LabelOptions
+from tagsmith.data.text import read_text
+
+SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+@dataclass
+class LabelSource:
+    path: Path
+    """A label file, or a folder to look for them in."""
+    index: ImageIndex
+    options: LabelOptions
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """How the reader understood the file, for `tagsmith inspect`."""
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        if self.path == self.index.folder:
+            return [self.path / name for name in self.index.files]
+        return [Path(path) for path in walk(self.path)] if self.path.is_dir() else [self.path]
+
+    def files(self, *suffixes: str) -> list[Path]:
+        return [
+            path
+            for path in self._files
+            if path.suffix.lower() in suffixes and not path.name.startswith("~$")  # Excel's lock
+        ]
+
+    def containing(self, suffix: str, *marks: str) -> list[Path]:
+        """The files of one kind, if one of the first few holds all these marks."""
+        files = self.files(suffix)
+        texts = (self.text(path) for path in files[:5])
+        return files if any(all(mark in text for mark in marks) for text in texts) else []
+
+    def name(self, path: Path) -> str:
+        return path.relative_to(self.path).as_posix() if self.path.is_dir() else path.name
+
+    def text(self, path: Path) -> str:
+        return read_text(path, self.options.encoding)
+
+    def json(self, path: Path) -> Any:
+        try:
+            return json.loads(self.text(path))
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise TagsmithError(f"{path} is not valid JSON: {error}") from error
+
+    def split_of(self, path: Path) -> str | None:
+        return split_in(self.name(path))
+
+    def beside(self, path: Path, image: str) -> str:
+        """A name that a label file gives, taken from the file's own folder if the image is there."""
+        folder = os.path.dirname(self.name(path))
+        nearby = f"{folder}/{image.strip()}"
+        return nearby if folder and self.index.find(nearby) else image
+
+    def one_per_file(
+        self, files: Iterable[Path], read: Callable[[Path], tuple[list[str], str | None]]
+    ) -> list[Entry]:
+        """`read` gives a file's labels, and the image that it names in case none shares its name."""
+        entries = []
+        for path in files:
+            name = self.name(path)
+            try:
+                labels, named = read(path)
+            except TagsmithError as error:
+                self.problems.append(Problem("bad label file", name, str(error)))
+                continue
+            image = self.index.find_for(name) or named or os.path.splitext(name)[0]
+            entries.append(Entry(image, labels, split=self.split_of(path), place=name))
+        return entries
+
+
+def split_in(path: str) -> str | None:
+    """The split that a folder in the path is named after."""
+    folders = path.casefold().split("/")[:-1]
+    return next((SPLIT_NAMES[folder] for folder in folders if folder in SPLIT_NAMES), None)

@@ -1,0 +1,61 @@
+"""From a data set's folder to its readable images and their labels, in one spelling each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.core.files import digest
+from tagsmith.data.annotations import Annotations, Entry, Problem
+from tagsmith.data.corrections import apply_corrections, read_corrections
+from tagsmith.data.inventory import ImageFacts, survey
+from tagsmith.data.vocabulary import unify
+
+
+@dataclass(frozen=True)
+class Collection:
+    annotations: Annotations
+    facts: list[ImageFacts]
+    """One for each entry."""
+
+    def content_hash(self) -> str:
+        """Changes with any image, label or problem, and with nothing else in the folder."""
+        entries = [(e.image, e.labels, e.ignored, e.split) for e in self.annotations.entries]
+        problems = [(problem.kind, problem.path) for problem in self.annotations.problems]
+        return digest(entries, [facts.hash for facts in self.facts], problems)
+
+
+def collect(
+    root: Path,
+    annotations: Annotations,
+    synonyms: Mapping[str, str | None],
+    corrections: Path | None = None,
+) -> Collection:
+    annotations.entries = unify(annotations.entries, synonyms)
+    if annotations.vocabulary:
+        declared = [unify([Entry("", [w])], synonyms)[0] for w in annotations.vocabulary]
+        annotations.vocabulary = list(dict.fromkeys(w for entry in declared for w in entry.labels))
+    if corrections:
+        apply_corrections(annotations, read_corrections(corrections))
+
+    surveyed = survey([root / entry.image for entry in annotations.entries])
+    pairs = [
+        (entry, facts if _is_text(entry.image) else ImageFacts(error="its name isn't UTF-8"))
+        for entry, facts in zip(annotations.entries, surveyed, strict=True)
+    ]
+    unreadable = [Problem("unreadable", e.image, facts.error) for e, facts in pairs if facts.error]
+    if 2 * len(unreadable) > len(pairs):
+        raise TagsmithError(
+            f"{len(unreadable)} of {len(pairs)} images in {root} can't be read: "
+            f"{listing(unreadable, 3)}"
+        )
+    readable = replace(
+        annotations,
+        entries=[entry for entry, facts in pairs if not facts.error],
+        problems=annotations.problems + unreadable,
+    )
+    return Collection(readable, [facts for _, facts in pairs if not facts.error])
+
+
+def _is_text(name: str) -> bool:
+    return name.encode(errors="replace").decode() == name

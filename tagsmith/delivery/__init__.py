@@ -1,0 +1,1 @@
+"""Putting a model to work: tagging, XMP, ONNX and MLflow."""

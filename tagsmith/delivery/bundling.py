@@ -1,0 +1,41 @@
+"""From a trained method to its bundle: thresholds, validation figures and files."""
+
+from pathlib import Path
+from typing import Any
+
+from tagsmith.core.bundle import Bundle, Thresholds
+from tagsmith.core.manifest import Manifest
+from tagsmith.core.metrics import summary
+from tagsmith.methods.crossfit import cross_fit
+from tagsmith.methods.protocol import Trained
+from tagsmith.methods.thresholds import best_f1_thresholds, precision_thresholds
+
+
+def write_bundle(
+    folder: Path, method: str, trained: Trained, manifest: Manifest, settings: dict[str, Any]
+) -> Bundle:
+    known = trained.images.only("train", "val")
+    scores, targets = trained.scores[~trained.images.rows_in("test")], known.targets()
+    counts = manifest.label_counts()
+    tags = cross_fit(
+        lambda fit, out: scores[out] >= best_f1_thresholds(scores[fit], targets[fit], counts),
+        known.groups,
+    )
+    val = known.rows_in("val")
+    bundle = Bundle(
+        method=method,
+        vocabulary=manifest.vocabulary,
+        encoders=trained.encoders,
+        steps=[type(step).__name__ for step in trained.steps],
+        thresholds=Thresholds(
+            best_f1=best_f1_thresholds(scores, targets, counts).round(6).tolist(),
+            precision=precision_thresholds(scores, targets),
+        ),
+        parameters=sum(part.parameters for part in (*trained.encoders, *trained.steps)),
+        metrics={"val": summary(targets[val], scores[val], tags[val])},
+        data_hash=manifest.content_hash(),
+        settings=settings,
+        details=trained.details,
+    )
+    bundle.save(folder, [vars(step) for step in trained.steps])
+    return bundle

@@ -1,0 +1,1 @@
+"""What learns from features or scores, as scikit-learn estimators."""

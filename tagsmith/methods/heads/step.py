@@ -1,0 +1,73 @@
+"""The base of all steps, and their registry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tagsmith.core.bundle import Bundle, damaged
+
+Array = Any
+"""A NumPy array, or ndonnx's stand-in for one."""
+
+STEPS = {
+    "Normalise": "linear",
+    "Linear": "linear",
+    "Chains": "chains",
+    "Calibration": "calibration",
+    "Refinement": "crf",
+    "Fusion": "fusion",
+}
+"""The module in this package that defines each step."""
+ROWS_AT_ONCE = 256
+
+
+@dataclass(frozen=True)
+class Step:
+    def __call__(self, x: Array) -> Array:
+        raise NotImplementedError
+
+    @property
+    def parameters(self) -> int:
+        return sum(array.size for array in vars(self).values())
+
+
+def load_steps(bundle: Bundle, folder: Path) -> list[Step]:
+    arrays = bundle.load_arrays(folder)
+    try:
+        return [
+            getattr(import_module(f"{__package__}.{STEPS[name]}"), name)(**fields)
+            for name, fields in zip(bundle.steps, arrays, strict=True)
+        ]
+    except (KeyError, TypeError) as error:
+        raise damaged(folder, "its steps don't match its arrays") from error
+
+
+def run_steps(steps: Sequence[Step], matrix: np.ndarray) -> np.ndarray:
+    """A few rows at a time, which bounds the memory and stays in the processor's cache."""
+    results = []
+    for start in range(0, max(len(matrix), 1), ROWS_AT_ONCE):
+        rows = np.asarray(matrix[start : start + ROWS_AT_ONCE], np.float32)
+        for step in steps:
+            rows = step(rows)
+        results.append(rows)
+    return np.concatenate(results)
+
+
+def sigmoid(x: Array) -> Array:
+    xp = x.__array_namespace__()
+    return 1 / (1 + xp.exp(-xp.clip(x, -80.0, 80.0)))
+
+
+def logit(p: Array) -> Array:
+    xp = p.__array_namespace__()
+    p = xp.clip(p, 1e-30, 1 - 1e-7)
+    return xp.log(p) - xp.log(1 - p)
+
+
+def unit_rows(x: Array) -> Array:
+    xp = x.__array_namespace__()
+    return x / xp.sqrt(xp.sum(x * x, axis=-1, keepdims=True) + 1e-12)

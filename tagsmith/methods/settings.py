@@ -1,0 +1,26 @@
+"""The settings of the methods; docs/parameters.md describes them."""
+
+from pydantic import Field
+
+from tagsmith.core.settings import Settings
+
+
+class ChainSettings(Settings):
+    chains: int = Field(10, ge=1)
+    subset: float = Field(0.67, gt=0, le=1)
+    C: float = Field(1.0, gt=0)
+    seed: int = Field(0, ge=0)
+
+
+class RuleSettings(Settings):
+    min_support: float = Field(0.002, gt=0, le=1)
+    min_confidence: float = Field(0.0, ge=0, le=1)
+
+
+class CrfSettings(Settings):
+    pair_penalty: float = Field(10.0, gt=0)
+
+
+class FusionSettings(Settings):
+    label_names: bool = True
+    correlations: bool = True

@@ -1,0 +1,1 @@
+"""Backbones, the networks trained from scratch, the training loop, and embedding."""

@@ -1,0 +1,92 @@
+"""From a backbone's name to an encoder, whose graph is built once and kept in the cache."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from filelock import FileLock
+
+from tagsmith.core.encoder import Encoder, Precision
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.features import Features
+from tagsmith.core.files import cache_folder, digest, read_json, write_json
+from tagsmith.core.progress import say
+from tagsmith.data.images import LOADER_VERSION
+from tagsmith.networks.embedding import embed
+from tagsmith.networks.settings import ExtractorSettings
+from tagsmith.networks.weights import REPOSITORIES, Weights, find_weights
+
+if TYPE_CHECKING:
+    from tagsmith.networks.backbones import Backbone
+    from tagsmith.networks.vit import PooledTransformer
+
+RECIPE_VERSION = 1
+"""Part of every cache key: raise it with any change that alters what a backbone computes."""
+
+
+def extract(
+    settings: ExtractorSettings, paths: Sequence[Path], hashes: Sequence[str], device: str
+) -> Features:
+    encoders, matrices = [], []
+    for name in settings.backbones:
+        weights = find_weights(name, settings.weights)
+        encoder = stock_encoder(weights, choose_precision(settings, name, device))
+        if encoders and encoder.size != encoders[0].size:
+            raise TagsmithError(
+                f"{name} takes {encoder.size} pixels and {encoders[0].backbone} takes "
+                f"{encoders[0].size}; backbones can be combined only at one size"
+            )
+        encoders.append(encoder)
+        if device == "cpu":
+            matrices.append(embed(encoder, paths, hashes))
+        else:
+            from tagsmith.networks.accelerated import embed_on_device
+
+            matrices.append(embed_on_device(encoder, load_network(weights), paths, hashes, device))
+    return Features(np.hstack(matrices), list(hashes), encoders, device)
+
+
+def choose_precision(settings: ExtractorSettings, backbone: str, device: str) -> Precision:
+    fast = settings.precision == "auto" and device == "cpu" and backbone in REPOSITORIES
+    return "int8" if fast else "float32"
+
+
+def stock_encoder(weights: Weights, precision: Precision) -> Encoder:
+    key = digest(weights.backbone, weights.hash, precision, LOADER_VERSION, RECIPE_VERSION)
+    record = cache_folder("graphs") / f"{key}.json"
+    graph = record.with_suffix(".onnx")
+    with FileLock(f"{record}.lock"):
+        if not (record.exists() and graph.exists()):
+            write_json(record, _build_graph(weights, precision, graph))
+    return Encoder(
+        key=key,
+        graph=graph,
+        precision=precision,
+        backbone=weights.backbone,
+        revision=weights.revision,
+        licence=weights.licence,
+        **read_json(record),
+    )
+
+
+def load_network(weights: Weights) -> "Backbone | PooledTransformer":
+    from tagsmith.networks.backbones import load_backbone
+    from tagsmith.networks.vit import load_transformer
+
+    return (load_transformer if weights.backbone in REPOSITORIES else load_backbone)(weights)
+
+
+def _build_graph(weights: Weights, precision: Precision, graph: Path) -> dict[str, object]:
+    from tagsmith.networks.costs import parameter_count
+    from tagsmith.networks.graphs import blank_image, export_graph, quantise
+    from tagsmith.networks.vit import PooledTransformer
+
+    say(f"Preparing {weights.backbone}, once for this machine")
+    network = load_network(weights)
+    if isinstance(network, PooledTransformer) and precision == "int8":
+        network.prepare_for_int8()
+    export_graph(network, blank_image(network.size), graph)
+    if precision == "int8":
+        quantise(graph)
+    return {"size": network.size, "views": network.views, "parameters": parameter_count(network)}

@@ -1,0 +1,163 @@
+"""Fine-tuning a pretrained backbone (Deep-CC, section 2.2; the CRF paper, section 2.1).
+
+The network is a frozen trunk and a top that learns. The trunk's output is computed once and
+cached, which is what makes fine-tuning practical on a CPU.
+"""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from tagsmith.core.encoder import Encoder
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import digest, file_hash
+from tagsmith.data.images import LOADER_VERSION
+from tagsmith.networks.accelerated import run
+from tagsmith.networks.backbones import Backbone, load_backbone
+from tagsmith.networks.costs import parameter_count
+from tagsmith.networks.embedding import EmbeddingCache, embed, run_graph
+from tagsmith.networks.examples import Examples, decoded, scratch_array
+from tagsmith.networks.fitted import FittedNetwork, Job, scoring, start_at_prior
+from tagsmith.networks.graphs import blank_image, export_graph
+from tagsmith.networks.settings import FinetuneSettings
+from tagsmith.networks.surgery import split_before_last_block
+from tagsmith.networks.training import Trainer
+from tagsmith.networks.weights import REPOSITORIES, find_weights
+
+
+class Bag(nn.Module):
+    """Deep-CC's bag of instances: the whole picture, then its corners and its centre.
+
+    The crops are windows on the last feature map, so they share all the convolutions.
+    """
+
+    def __init__(self, neck: nn.Module, crops: bool) -> None:
+        super().__init__()
+        self.neck, self.crops = neck, crops
+
+    def forward(self, maps: Tensor) -> Tensor:
+        instances = [maps]
+        if self.crops:
+            side = int(maps.shape[-1])
+            slack = side // 3
+            corners = [(0, 0), (0, slack), (slack, 0), (slack, slack), (slack // 2, slack // 2)]
+            instances += [maps[..., y : y + side - slack, x : x + side - slack] for y, x in corners]
+        return torch.stack([self.neck(instance) for instance in instances], dim=1)
+
+
+class Classifier(nn.Module):
+    def __init__(self, width: int, labels: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout, self.linear = nn.Dropout(dropout), nn.Linear(width, labels)
+
+    def forward(self, bag: Tensor) -> Tensor:
+        return self.linear(self.dropout(bag)).amax(dim=1)  # Deep-CC, eq. 3, with f = max
+
+
+class TunedNetwork(nn.Module):
+    def __init__(self, backbone: Backbone, labels: int, settings: FinetuneSettings) -> None:
+        super().__init__()
+        if settings.crops and not _gives_square_maps(backbone):
+            raise TagsmithError(f"crops needs a convolutional backbone, not {settings.backbone}")
+        bag = Bag(backbone.neck, settings.crops)
+        parts: tuple[list[nn.Module], list[nn.Module]]
+        if settings.tune == "last_block":
+            early, last = split_before_last_block(backbone.body, settings.backbone)
+            parts = [early], [last, bag]
+        else:
+            parts = (
+                ([backbone.body, bag], [])
+                if settings.tune == "head"
+                else ([], [backbone.body, bag])
+            )
+        self.trunk, self.top = nn.Sequential(*parts[0]), nn.Sequential(*parts[1])
+        self.trunk.requires_grad_(False)
+        self.classifier = Classifier(backbone.views[0], labels, settings.dropout)
+        self.scoring = scoring(settings.loss)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        bag = self.top(self.trunk(pixels))
+        return bag[:, 0], self.scoring(self.classifier(bag))
+
+
+def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
+    if settings.backbone in REPOSITORIES:
+        raise TagsmithError(f"to fine-tune, name a timm model in place of {settings.backbone}")
+    weights = find_weights(settings.backbone, settings.weights)
+    backbone = load_backbone(weights)
+    torch.manual_seed(settings.seed)
+    labels = job.targets.shape[1]
+    network = TunedNetwork(backbone, labels, settings)
+    start_at_prior(network.classifier.linear, torch.from_numpy(job.targets[job.train]))
+    stock = Encoder(
+        key=digest(weights.backbone, weights.hash, settings.tune, settings.crops, LOADER_VERSION),
+        graph=job.folder / "trunk.onnx",
+        size=backbone.size,
+        views=backbone.views,
+        backbone=weights.backbone,
+        revision=weights.revision,
+        licence=weights.licence,
+        parameters=parameter_count(network),
+    )
+    if settings.tune == "all":
+        examples = decoded(job.paths, backbone.size)
+    else:
+        examples = _frozen_outputs(network.trunk, stock, job, mirrored=settings.augment)
+
+    head_rate = settings.head_learning_rate or settings.learning_rate
+    trainer = Trainer(
+        nn.Sequential(network.top, network.classifier, network.scoring),
+        *(examples, job.targets, job.train, job.val, settings, job.device),
+        parameter_groups=[
+            {"params": [p for p in network.top.parameters() if p.requires_grad]},
+            {"params": list(network.classifier.parameters()), "lr": head_rate},
+        ],
+    )
+    history = trainer.fit(job.checkpoint)
+    bags = trainer.outputs(network.top, job.rows)
+    with torch.no_grad():
+        scores = network.scoring(network.classifier.cpu().eval()(torch.from_numpy(bags))).numpy()
+
+    graph = job.folder / "network.onnx"
+    export_graph(network, blank_image(backbone.size), graph, outputs=("features", "scores"))
+    tuned = {"key": digest(file_hash(graph), LOADER_VERSION), "graph": graph}
+    encoder = stock.model_copy(update=tuned | {"output": "scores", "views": [labels]})
+    if job.device == "cpu":  # so that extracting the tuned features costs nothing more
+        EmbeddingCache(encoder.as_features(bags.shape[2]).key).put(job.hashes, bags[:, 0])
+    return FittedNetwork(encoder, scores, history, {"feature_width": bags.shape[2]})
+
+
+class _Flat(nn.Module):
+    def __init__(self, trunk: nn.Module, mirror: bool) -> None:
+        super().__init__()
+        self.trunk, self.mirror = trunk, mirror
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.trunk(pixels.flip(2) if self.mirror else pixels).flatten(1)
+
+
+def _frozen_outputs(trunk: nn.Module, stock: Encoder, job: Job, mirrored: bool) -> Examples:
+    shape = trunk.eval()(blank_image(stock.size)).shape[1:]
+    outputs = scratch_array((len(job.paths), 1 + mirrored, math.prod(shape)), np.float32)
+    for view in range(1 + mirrored):
+        module = _Flat(trunk, mirror=view == 1)
+        encoder = stock.model_copy(update={"key": f"{stock.key}-trunk{view}"}).run_on(job.device)
+
+        def compute(paths: list[Path], module: nn.Module = module) -> Iterator[np.ndarray]:
+            if job.device != "cpu":
+                return run(module, paths, stock.size, job.device)
+            export_graph(module, blank_image(stock.size), stock.graph)
+            return run_graph(stock, paths)
+
+        embed(encoder, job.paths, job.hashes, compute, out=outputs[:, view])
+    return Examples(torch.from_numpy(outputs).unflatten(2, shape))
+
+
+def _gives_square_maps(backbone: Backbone) -> bool:
+    with torch.no_grad():
+        shape = backbone.body(blank_image(backbone.size)).shape
+    return len(shape) == 4 and shape[2] == shape[3]

@@ -1,0 +1,1 @@
+"""Evaluation, plots, the label audit and the HTML report."""
