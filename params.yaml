@@ -46,6 +46,16 @@ networks:
     head_learning_rate: 1e-3
     epochs: 8
     patience: 3
+  deepcc:
+    backbone: densenet201.tv_in1k
+    tune: last_block
+    augment: false
+    loss: softmax
+    crops: true
+    learning_rate: 2e-4
+    head_learning_rate: 2e-3
+    schedule: cosine
+    epochs: 6
   densenet_paper:
     backbone: densenet201.tv_in1k
     tune: all
@@ -62,9 +72,9 @@ networks:
     epochs: 30
 
 scratch:
-  cm_supplement: {architecture: cm_supplement, learning_rate: 1e-3, schedule: cosine, epochs: 15}
-  plain_cnn: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 15}
-  dccnn: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 15}
+  cm_supplement: {architecture: cm_supplement, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
+  plain_cnn: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
+  dccnn: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
   cm_supplement_paper:
     {architecture: cm_supplement, loss: squared_error, learning_rate: 1e-5, epochs: 100, patience: 100}
   plain_cnn_paper:

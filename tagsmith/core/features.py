@@ -26,6 +26,15 @@ class Features:
         ends = list(accumulate(encoder.width for encoder in self.encoders))
         return list(zip(self.encoders, np.split(self.matrix, ends[:-1], axis=1), strict=True))
 
+    @property
+    def views(self) -> list[list[int]]:
+        return [encoder.views for encoder in self.encoders]
+
+    def first_column_of(self, backbone: str) -> int | None:
+        starts = accumulate((encoder.width for encoder in self.encoders), initial=0)
+        pairs = zip(self.encoders, starts, strict=False)
+        return next((start for encoder, start in pairs if encoder.backbone == backbone), None)
+
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         encoders = [encoder.copied_to(folder).model_dump(mode="json") for encoder in self.encoders]

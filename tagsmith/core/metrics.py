@@ -124,13 +124,16 @@ def mean_precisions(
     return exact, eleven_point
 
 
-def mean_average_precision(targets: np.ndarray, scores: np.ndarray) -> float:
+def average_precisions(targets: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The AP of each label that occurs."""
     weights = unit_weights(len(targets))
-    precisions = [
-        Curve.of(targets[:, label], scores[:, label], weights).average_precision()[0]
-        for label in labels_that_occur(targets)
-    ]
-    return float(np.mean(precisions)) if precisions else 0.0
+    curves = (Curve.of(targets[:, k], scores[:, k], weights) for k in labels_that_occur(targets))
+    return np.array([curve.average_precision()[0] for curve in curves])
+
+
+def mean_average_precision(targets: np.ndarray, scores: np.ndarray) -> float:
+    precisions = average_precisions(targets, scores)
+    return float(precisions.mean()) if len(precisions) else 0.0
 
 
 def figures(

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from sklearn.base import clone
+
+from tagsmith.methods.base import Method
 
 FOLDS = 5
 
@@ -27,3 +30,11 @@ def cross_fit(
     parts = [(np.flatnonzero(out), fit_and_apply(fit, out)) for fit, out in folds(groups, count)]
     rows, results = map(np.concatenate, zip(*parts, strict=True))
     return results[np.argsort(rows)]
+
+
+def cross_fitted(
+    method: Method, X: np.ndarray, Y: np.ndarray, groups: np.ndarray, count: int = FOLDS
+) -> np.ndarray:
+    return cross_fit(
+        lambda fit, out: clone(method).fit(X[fit], Y[fit]).predict_proba(X[out]), groups, count
+    )

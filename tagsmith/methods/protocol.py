@@ -8,14 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
 from tagsmith.methods.base import Method
 from tagsmith.methods.calibration import Calibrator
-from tagsmith.methods.crossfit import cross_fit
+from tagsmith.methods.crossfit import cross_fitted
 from tagsmith.methods.heads.linear import Normalise
 from tagsmith.methods.heads.step import Step
 
@@ -35,9 +34,7 @@ class Trained:
         known = self.images.only("train", "val")
         X, Y = self.scores[~test], known.targets()
         scores = np.empty_like(self.scores)
-        scores[~test] = cross_fit(
-            lambda fit, out: clone(method).fit(X[fit], Y[fit]).predict_proba(X[out]), known.groups
-        )
+        scores[~test] = cross_fitted(method, X, Y, known.groups)
         scores[test] = method.fit(X, Y).predict_proba(self.scores[test])
         return Trained(self.encoders, self.steps + method.steps_, self.images, scores, self.details)
 

@@ -1,5 +1,6 @@
 """What a network costs: parameters, multiply-adds and memory."""
 
+import os
 from collections.abc import Callable
 from copy import deepcopy
 
@@ -41,6 +42,7 @@ def costs(network: nn.Module, size: int, batch_size: int) -> dict[str, object]:
 
 
 def _peak_bytes(work: Callable[[], object]) -> int:
+    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or it announces every start and stop
     with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
         work()
     held = peak = 0

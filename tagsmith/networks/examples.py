@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from tagsmith.core.files import cache_folder
 from tagsmith.core.parallel import threaded
@@ -49,13 +48,11 @@ def decoded(paths: Sequence[Path], size: int) -> Examples:
 
 
 def random_view(pixels: Tensor) -> Tensor:
-    """Crop each image to at least 70% of each side, and mirror half of them."""
-    count = len(pixels)
-    scale = torch.empty(count, 2).uniform_(0.7, 1)
-    shift = (1 - scale) * torch.empty(count, 2).uniform_(-1, 1)
-    scale[:, 0] *= torch.randint(2, (count,)) * 2 - 1
-    transform = torch.cat([torch.diag_embed(scale), shift[..., None]], dim=2).to(pixels.device)
-    images = pixels.permute(0, 3, 1, 2).float()
-    grid = functional.affine_grid(transform, list(images.shape), align_corners=False)
-    moved = functional.grid_sample(images, grid, align_corners=False)
-    return moved.permute(0, 2, 3, 1).contiguous()
+    """Shift each image by up to an eighth, reflecting at the edges, and mirror half of them."""
+    count, size, last = len(pixels), pixels.shape[1], pixels.shape[1] - 1
+    shifted = torch.arange(size) + torch.randint(-size // 8, size // 8 + 1, (2, count, 1))
+    ys, xs = last - (last - shifted.abs()).abs()
+    xs = torch.where(torch.rand(count, 1) < 0.5, last - xs, xs)
+    ys, xs = (ys + size * torch.arange(count)[:, None]).to(pixels.device), xs.to(pixels.device)
+    sources = ys[:, :, None] * size + xs[:, None, :]
+    return pixels.reshape(-1, 3).index_select(0, sources.flatten()).view_as(pixels)

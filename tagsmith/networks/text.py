@@ -1,23 +1,24 @@
 """Embedding label names with SigLIP 2's text tower, so that a word is useful without examples."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
-from tagsmith.core.files import digest
+from tagsmith.core.files import digest, read_json
 from tagsmith.core.parallel import batches
 from tagsmith.core.progress import progress
 from tagsmith.networks.embedding import EmbeddingCache
 from tagsmith.networks.weights import REPOSITORIES, Weights, find_weights, hub_file
 
 BACKBONE = "siglip2-base"
-PROMPTS = ("a photo of {}.", "{}")
+PROMPTS = ("{}", "this is a photo of a {}.")
 TOKENS = 64  # the tower was trained on texts padded to this length, and reads the last token
 
 
-def embed_words(words: Sequence[str]) -> np.ndarray:
+def embed_words(words: Sequence[str], local_file: Path | None = None) -> np.ndarray:
     """A unit vector per word, in the space of the image tower's first view."""
-    weights = find_weights(BACKBONE)
+    weights = find_weights(BACKBONE, local_file)
     cache = EmbeddingCache(digest(BACKBONE, "text", weights.hash))
     texts = [prompt.format(w.replace("_", " ").lower()) for w in words for prompt in PROMPTS]
     if missing := [text for text in dict.fromkeys(texts) if cache.get(text) is None]:
@@ -29,15 +30,20 @@ def embed_words(words: Sequence[str]) -> np.ndarray:
 
 def _embed(texts: list[str], weights: Weights) -> Iterator[np.ndarray]:
     import torch
+    from safetensors.torch import load_file
     from tokenizers import Tokenizer
-    from transformers import SiglipTextModel, logging
+    from transformers import SiglipTextConfig, SiglipTextModel, logging
 
     logging.set_verbosity_error()  # it would list the image tower's weights as unused
     logging.disable_progress_bar()
-    repository = REPOSITORIES[BACKBONE]
-    hub_file(repository, "config.json")
-    tower = SiglipTextModel.from_pretrained(weights.path.parent)
-    tokenizer = Tokenizer.from_file(str(hub_file(repository, "tokenizer.json")))
+
+    def beside_weights(name: str) -> Path:
+        path = weights.path.with_name(name)
+        return path if path.exists() else hub_file(REPOSITORIES[BACKBONE], name)
+
+    config = SiglipTextConfig(**read_json(beside_weights("config.json"))["text_config"])
+    tower = SiglipTextModel.from_pretrained(None, config=config, state_dict=load_file(weights.path))
+    tokenizer = Tokenizer.from_file(str(beside_weights("tokenizer.json")))
     tokenizer.enable_truncation(TOKENS)
     tokenizer.enable_padding(length=TOKENS, pad_id=0)
     for batch in batches(texts, 16):

@@ -11,6 +11,7 @@ class Calibration(Step):
 
     knots: Array
     slopes: Array
+    """pieces x labels."""
     bias: Array
 
     def pieces(self, x: Array) -> list[Array]:
@@ -24,5 +25,5 @@ class Calibration(Step):
         return pieces
 
     def __call__(self, x: Array) -> Array:
-        rise = sum(piece * self.slopes[i] for i, piece in enumerate(self.pieces(x)))
+        rise = sum(piece * self.slopes[i, :] for i, piece in enumerate(self.pieces(x)))
         return sigmoid(self.bias + rise)

@@ -1,0 +1,51 @@
+"""Fusion's score: what a label's name suggests, corrected by the labelled images nearby."""
+
+from dataclasses import dataclass
+
+from tagsmith.methods.heads.step import Array, Step, unit_rows
+
+
+def blend_views(x: Array, mean: Array, views: Array, shares: Array) -> Array:
+    """Centre each view, and scale it so that dot products are a weighted mean of cosines.
+
+    `views` is features x views, with a 1 where a feature belongs to a view.
+    """
+    xp = x.__array_namespace__()
+    x = x - mean
+    return x * (xp.sqrt(shares / ((x * x) @ views + 1e-12)) @ views.T)
+
+
+def kernel(cosines: Array, sharpness: Array) -> Array:
+    return cosines.__array_namespace__().exp(sharpness * (cosines - 1))
+
+
+def name_match(x: Array, columns: Array, names: Array, offsets: Array) -> Array:
+    """How well each label's name describes each image, in standard deviations."""
+    return unit_rows(x.__array_namespace__().take(x, columns, axis=1)) @ names + offsets
+
+
+def name_prior(match: Array) -> Array:
+    """Near 0 until a name matches two standard deviations better than usual, then linear."""
+    xp = match.__array_namespace__()
+    return xp.log(1 + xp.exp(xp.minimum(2 * (match - 2), 60.0))) / 2
+
+
+@dataclass(frozen=True)
+class Fusion(Step):
+    mean: Array
+    views: Array
+    shares: Array
+    landmarks: Array
+    sharpness: Array
+    coefficients: Array
+    name_columns: Array
+    names: Array
+    name_offsets: Array
+    prior_weights: Array
+    match_weights: Array
+
+    def __call__(self, x: Array) -> Array:
+        cosines = blend_views(x, self.mean, self.views, self.shares) @ self.landmarks.T
+        match = name_match(x, self.name_columns, self.names, self.name_offsets)
+        from_names = self.prior_weights * name_prior(match) + self.match_weights * match
+        return kernel(cosines, self.sharpness) @ self.coefficients + from_names
