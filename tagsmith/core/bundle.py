@@ -54,6 +54,11 @@ class Bundle(Settings):
         return self.encoders[0].size
 
     @property
+    def megabytes(self) -> float:
+        folder = self.encoders[0].graph.parent
+        return round(sum((folder / name).stat().st_size for name in self.files) / 1e6, 1)
+
+    @property
     def scores_key(self) -> str:
         """Equal for bundles that give the same scores."""
         return digest(self.files, self.steps, [encoder.key for encoder in self.encoders])

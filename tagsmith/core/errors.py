@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from sys import exit
+
+from tagsmith.core.progress import say
 
 
 class TagsmithError(Exception):
@@ -17,7 +18,8 @@ def plain_errors() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except (TagsmithError, OSError) as error:
-        exit(f"error: {error}")
+        say(f"error: {error}")
+        raise SystemExit(1) from None
 
 
 def listing(items: Iterable[object], limit: int = 5) -> str:

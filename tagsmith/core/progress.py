@@ -1,5 +1,6 @@
 """Progress with time left, on standard error: a bar in a terminal, occasional lines in a log."""
 
+import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,12 @@ SECONDS_BETWEEN_LINES = 20
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """Escape control characters, which in a file's name could command the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda c: ascii(c[0])[1:-1], text)
 
 
 def progress(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:

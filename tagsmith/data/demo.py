@@ -36,12 +36,13 @@ def draw_demo(folder: Path, scenes: int = SCENES, seed: int = 0) -> None:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["image", "tags"])
         for number in range(scenes):
-            image, labels = _scene(random.Random(f"{seed}/{number}"))
+            image, labels = scene(number, seed)
             image.save(folder / f"scene-{number:03}.jpg", quality=90)
             table.writerow([f"scene-{number:03}.jpg", "; ".join(labels)])
 
 
-def _scene(chance: random.Random) -> tuple[Image.Image, list[str]]:
+def scene(number: int, seed: int = 0) -> tuple[Image.Image, list[str]]:
+    chance = random.Random(f"{seed}/{number}")
     time, setting = chance.choice(["day", "day", "night"]), chance.choice(list(SETTINGS))
     things = [
         thing

@@ -19,11 +19,16 @@ def fetch(source: str, checksum: str | None, target: Path, remedy: str) -> None:
             archive.unlink()  # or a server's error page would be served from the cache for ever
             raise TagsmithError(f"{source} gave no usable archive: {error}; {remedy}") from error
     elif (path := Path(source).expanduser()).is_dir():
-        for file in walk(path):
-            copy = target / Path(file).relative_to(path)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
+        copy_folder(path, target)
     elif checksum and not matches(path, checksum):
         raise TagsmithError(f"{path} does not have the checksum {checksum}; {remedy}")
     else:
         unpack(path, target)
+
+
+def copy_folder(source: Path, target: Path) -> None:
+    """Copy the visible files' content alone, so that a read-only source gives a usable copy."""
+    for file in walk(source):
+        copy = target / Path(file).relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)

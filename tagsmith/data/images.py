@@ -3,7 +3,7 @@
 import io
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -22,6 +22,8 @@ SUFFIXES = frozenset(
 )
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF", "HEIF")
 HOUSEKEEPING_FOLDERS = frozenset({"@eaDir", "__MACOSX", "$RECYCLE.BIN", "#recycle"})
+
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
@@ -55,7 +57,17 @@ def walk(folder: Path) -> Iterator[str]:
 
 
 def is_image(path: str) -> bool:
-    return os.path.splitext(path)[1].lower() in SUFFIXES
+    return path[path.rfind(".") :].lower() in SUFFIXES
+
+
+def image_files(paths: Paths) -> Iterator[str]:
+    """The files named, and the images below the folders named."""
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        if os.path.isdir(path):
+            # A folder that can't be entered is passed on too, to be reported.
+            yield from (file for file in walk(Path(path)) if is_image(file) or os.path.isdir(file))
+        else:
+            yield os.fspath(path)
 
 
 def check_size(path: Path) -> None:

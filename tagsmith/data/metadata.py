@@ -28,17 +28,20 @@ Keyword = tuple[str, ...]
 """Its levels, as in ("Places", "Oslo")."""
 
 
-def sidecar_of(photo: Path) -> Path:
-    """`photo.jpg.xmp`, unless only another spelling exists."""
+def sidecars_of(photo: Path) -> list[Path]:
+    """Those that exist: `photo.jpg.xmp` first, then `photo.xmp`."""
     bases = (str(photo), os.path.splitext(photo)[0])
-    names = [base + suffix for base in bases for suffix in (".xmp", ".XMP")]
-    return Path(next(filter(os.path.lexists, names), names[0]))
+    spellings = ((f"{base}.xmp", f"{base}.XMP") for base in bases)
+    found = (next(filter(os.path.isfile, names), None) for names in spellings)
+    return [Path(name) for name in found if name]
+
+
+def rdf_of(packet: etree._Element) -> etree._Element:
+    return next(packet.iter(f"{{{NAMESPACES['rdf']}}}RDF"), packet)
 
 
 def items_of(packet: etree._Element, field: str) -> list[etree._Element]:
-    return packet.findall(f".//rdf:RDF/rdf:Description/{field}/*/rdf:li", NAMESPACES) or (
-        packet.findall(f"rdf:Description/{field}/*/rdf:li", NAMESPACES)
-    )
+    return list(rdf_of(packet).iterfind(f"rdf:Description/{field}/*/rdf:li", NAMESPACES))
 
 
 def values_of(packet: etree._Element, field: str) -> list[str]:
@@ -72,18 +75,17 @@ def embedded(photo: Path) -> tuple[list[Keyword], list[str]]:
 
 def read_sidecar(path: Path) -> etree._Element:
     packet = parse_xml(read_bytes(path), path)
-    if next(packet.iter(f"{{{NAMESPACES['rdf']}}}RDF"), None) is None:
+    if rdf_of(packet).tag != f"{{{NAMESPACES['rdf']}}}RDF":
         raise TagsmithError(f"{path} is not XMP")
     return packet
 
 
-def keywords_by_people(photo: Path) -> list[str]:
+def keywords_by_people(photo: Path) -> list[Keyword]:
     """A photo's keywords, without those that tagsmith wrote."""
     keywords, ours = embedded(photo)
-    if (sidecar := sidecar_of(photo)).exists():
-        packet = read_sidecar(sidecar)
+    for packet in map(read_sidecar, sidecars_of(photo)):
         keywords += keywords_in(packet)
         ours += values_of(packet, OUR_TAGS)
     excluded = {"", *map(label_key, ours)}
-    leaves = (levels[-1] for levels in keywords if levels[0] != "darktable")  # its own notes
-    return [leaf for leaf in dict.fromkeys(leaves) if label_key(leaf) not in excluded]
+    # tagsmith writes no hierarchies, so a tag that has been filed under one is a person's.
+    return [k for k in dict.fromkeys(keywords) if len(k) > 1 or label_key(k[0]) not in excluded]

@@ -19,6 +19,7 @@ def read(source: LabelSource) -> list[Entry]:
         except TagsmithError as error:
             source.problems.append(Problem("unreadable", image, str(error)))
             continue
-        if keywords:
-            entries.append(Entry(image, keywords, place=image))
+        notes = {level for levels in keywords if levels[0] == "darktable" for level in levels}
+        if labels := [levels[-1] for levels in keywords if levels[-1] not in notes]:
+            entries.append(Entry(image, list(dict.fromkeys(labels)), place=image))
     return entries

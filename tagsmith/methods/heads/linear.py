@@ -1,8 +1,16 @@
-"""Centring features, and linear scores."""
+"""Picking and centring features, and linear scores."""
 
 from dataclasses import dataclass
 
 from tagsmith.methods.heads.step import Array, Step, unit_rows
+
+
+@dataclass(frozen=True)
+class Columns(Step):
+    indices: Array
+
+    def __call__(self, x: Array) -> Array:
+        return x.__array_namespace__().take(x, self.indices, axis=1)
 
 
 @dataclass(frozen=True)

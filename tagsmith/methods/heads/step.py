@@ -14,6 +14,7 @@ Array = Any
 """A NumPy array, or ndonnx's stand-in for one."""
 
 STEPS = {
+    "Columns": "linear",
     "Normalise": "linear",
     "Linear": "linear",
     "Chains": "chains",

@@ -1,0 +1,45 @@
+"""Write the data set's HTML report, and the audit of its labels."""
+
+import pandas as pd
+
+from stages.support.results import evaluations_of
+from stages.support.runner import run_stage
+from stages.support.workspace import Workspace
+from tagsmith.core.bundle import Bundle
+from tagsmith.core.files import read_json, write_text
+from tagsmith.core.manifest import Manifest
+from tagsmith.data.spreadsheet import write_csv
+from tagsmith.reporting.audit import audit
+from tagsmith.reporting.page import Report
+
+
+def main(space: Workspace) -> None:
+    manifest = Manifest.load(space.manifest)
+    evaluations = evaluations_of(space, manifest, space.params.run.methods)
+    records = {method: read_json(space.metrics(method)) for method in evaluations}
+
+    # The best of the methods that score the most images, which is fusion if it ran.
+    auditor = max(records, key=lambda m: (len(evaluations[m].held_out), records[m]["val"]["map"]))
+    scores = evaluations[auditor].held_out
+    audited = manifest.select(list(scores.index)).only("train", "val")
+    suspects = audit(audited, scores.loc[audited.ids].to_numpy())
+    write_csv(suspects, space.report("audit", ".csv"), encoding="utf-8-sig")  # for Excel
+
+    report = Report(
+        dataset=space.name,
+        images=space.images,
+        best=Bundle.load(space.best).method,
+        evaluations=evaluations,
+        records=records,
+        differences=pd.read_csv(space.report("tables") / "differences.csv"),
+        rules=pd.read_parquet(space.data("rules.parquet")),
+        suspects=suspects,
+        audited_by=auditor,
+        validation=read_json(space.data("validation.json")),
+        problems=read_json(space.data("problems.json")),
+    )
+    write_text(space.report("pages", ".html"), report.html())
+
+
+if __name__ == "__main__":
+    run_stage(main)

@@ -1,0 +1,35 @@
+"""The `tagsmith` command. Each command imports what it needs, so that `--help` is instant."""
+
+import io
+import sys
+
+import typer
+
+from tagsmith.cli import labelling, models, tagging
+from tagsmith.core.errors import plain_errors
+
+app = typer.Typer(
+    help="Learn to tag images with your own words.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    labelling.init,
+    labelling.inspect,
+    tagging.tag,
+    tagging.search,
+    tagging.untag,
+    models.zero_shot,
+    models.export,
+    models.ui,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with plain_errors():
+        app()

@@ -1,0 +1,56 @@
+"""The commands that make, export and compare models."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tagsmith.cli.tagging import Model
+from tagsmith.core.errors import TagsmithError
+
+
+def zero_shot(
+    output: Annotated[Path, Option("--output", "-o", help="A new folder for the bundle.")],
+    words: Annotated[list[str] | None, Argument(help="The words to tag with.")] = None,
+    file: Annotated[Path | None, Option(help="A text file with a word or phrase a line.")] = None,
+) -> None:
+    """Make a tagger from a bare list of words. Its accuracy is unmeasured."""
+    from tagsmith.data.text import read_text
+    from tagsmith.delivery.zero_shot import write_zero_shot
+
+    listed = read_text(file).splitlines() if file else []
+    bundle = write_zero_shot([*(words or []), *listed], output)
+    print(f"Wrote {output}, an unmeasured tagger for {len(bundle.vocabulary)} words.")
+
+
+def export(
+    model: Model,
+    output: Annotated[Path, Option("--output", "-o", help="The ONNX file to write.")],
+    check: Annotated[
+        Path | None, Option(help="Images to compare it with the bundle on; up to 20 are used.")
+    ] = None,
+) -> None:
+    """Write a bundle as one ONNX file, and check that it gives the same tags."""
+    from itertools import islice
+
+    from tagsmith.data.images import image_files
+    from tagsmith.delivery import export as onnx_export
+    from tagsmith.delivery.tagger import Tagger
+
+    images = [Path(path) for path in islice(image_files(check or []), 20)]
+    difference = onnx_export.export(Tagger.load(model).scorer, output, images)
+    print(f"Wrote {output}. Its probabilities are within {difference:.1e} of the bundle's.")
+
+
+def ui(port: Annotated[int, Option(help="The port on 127.0.0.1.")] = 5000) -> None:
+    """Compare this project's runs in MLflow."""
+    if not Path("mlflow.db").exists():
+        raise TagsmithError("there is no mlflow.db here; run `dvc repro` in the project first")
+    light = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    options = ["--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
+    store = ["--backend-store-uri", "sqlite:///mlflow.db"]
+    print(f"Open http://127.0.0.1:{port}", flush=True)
+    command = [sys.executable, "-m", "mlflow", "ui", *options, *store]
+    os.execve(sys.executable, command, os.environ | light)

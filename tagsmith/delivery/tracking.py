@@ -1,0 +1,129 @@
+"""Logging runs to MLflow, each exactly once.
+
+A run is known by a hash of its record, and counts only once it is FINISHED. So a rerun adds
+nothing, a restored result is logged like a new one, and a killed attempt is replaced.
+"""
+
+import logging
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from tagsmith.core.files import atomic, digest, file_hash
+
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+
+import mlflow
+from mlflow import MlflowClient
+from mlflow.entities import Metric, Param, Run
+
+logging.getLogger("mlflow").setLevel(logging.ERROR)
+KEY = "tagsmith.record"
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    dataset: str
+    method: str
+    params: dict[str, Any]
+    metrics: dict[str, float]
+    curves: list[dict[str, float]] = field(default_factory=list)
+    times: dict[str, float] = field(default_factory=dict)
+    """Like `tags` and `artifacts`, these may differ between two runs that are the same."""
+    tags: dict[str, str] = field(default_factory=dict)
+    artifacts: list[Path] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return digest(self.dataset, self.method, self.params, self.metrics)
+
+
+class Tracker:
+    def __init__(self, root: Path) -> None:
+        self.client = MlflowClient()
+        self._local_artifacts = (
+            root / "mlruns" if self.client.tracking_uri == _local_uri(root) else None
+        )
+        self._runs: dict[str, tuple[str, list[Run]]] = {}
+
+    def log(self, record: RunRecord) -> tuple[Run, bool]:
+        """The record's run, and whether it is new."""
+        experiment, runs = self._experiment(record.dataset)
+        for run in runs:
+            if run.data.tags.get(KEY) == record.key:
+                if run.info.status == "FINISHED":
+                    self._add_artifacts(run, record.artifacts)
+                    return run, False
+                self.client.delete_run(run.info.run_id)
+        tags = {KEY: record.key, "dataset": record.dataset, "method": record.method} | record.tags
+        earlier = sum(run.data.tags.get("method") == record.method for run in runs)
+        name = record.method + (f" ({earlier + 1})" if earlier else "")
+        run = self.client.create_run(experiment, tags=tags, run_name=name)
+        now = int(time.time() * 1000)
+        metrics = [Metric(k, v, now, 0) for k, v in (record.metrics | record.times).items()] + [
+            Metric(f"epoch_{name}", value, now, int(point["epoch"]))
+            for point in record.curves
+            for name, value in point.items()
+            if name != "epoch"
+        ]
+        params = [Param(name, str(value)) for name, value in flattened(record.params).items()]
+        self.client.log_batch(run.info.run_id, metrics, params)
+        self._add_artifacts(run, record.artifacts)
+        self.client.set_terminated(run.info.run_id)
+        return run, True
+
+    def _add_artifacts(self, run: Run, paths: list[Path]) -> None:
+        for path in paths:
+            tag, content = f"tagsmith.file.{path.parent.name}/{path.name}", file_hash(path)
+            if run.data.tags.get(tag) != content:
+                self.client.log_artifact(run.info.run_id, str(path), path.parent.name)
+                self.client.set_tag(run.info.run_id, tag, content)
+
+    def _experiment(self, dataset: str) -> tuple[str, list[Run]]:
+        if dataset not in self._runs:
+            name = os.environ.get("MLFLOW_EXPERIMENT_NAME", dataset)
+            if (experiment := self.client.get_experiment_by_name(name)) is None:
+                place = self._local_artifacts and (self._local_artifacts / dataset).as_uri()
+                tags = {"mlflow.experimentKind": "custom_model_development"}
+                experiment = self.client.get_experiment(
+                    self.client.create_experiment(name, place, tags)
+                )
+            elif experiment.lifecycle_stage != "active":
+                self.client.restore_experiment(experiment.experiment_id)
+            ours = f"tags.dataset = '{dataset}'"
+            runs = self.client.search_runs([experiment.experiment_id], ours, max_results=50_000)
+            self._runs[dataset] = experiment.experiment_id, list(runs)
+        return self._runs[dataset]
+
+
+@contextmanager
+def tracker_for(root: Path) -> Iterator[Tracker]:
+    """On `MLFLOW_TRACKING_URI`, or else on the store that a bare `mlflow ui` in `root` finds."""
+    with FileLock(root / "mlflow.db.lock"):
+        if not os.environ.get("MLFLOW_TRACKING_URI"):
+            if not (root / "mlflow.db").exists():
+                with atomic(root / "mlflow.db") as temporary:  # half a schema can't be mended
+                    MlflowClient(f"sqlite:///{temporary.as_posix()}").search_experiments()
+            mlflow.set_tracking_uri(_local_uri(root))
+        yield Tracker(root)
+
+
+def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat = {}
+    for name, value in values.items():
+        flat |= (
+            flattened(value, f"{prefix}{name}.")
+            if isinstance(value, dict)
+            else {prefix + name: value}
+        )
+    return flat
+
+
+def _local_uri(root: Path) -> str:
+    return f"sqlite:///{(root / 'mlflow.db').as_posix()}"

@@ -1,0 +1,56 @@
+"""A tagger from a bare list of words, with no labelled image."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tagsmith.core.bundle import Bundle, Thresholds
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import atomic
+from tagsmith.data.vocabulary import label_key, tidy
+from tagsmith.methods.heads.calibration import Calibration
+from tagsmith.methods.heads.linear import Columns, Linear, Normalise
+from tagsmith.methods.heads.step import Step
+from tagsmith.networks.extractors import stock_encoder
+from tagsmith.networks.text import BACKBONE, embed_words
+from tagsmith.networks.weights import find_weights
+
+NEUTRAL = ("photo", "thing", "object", "scene", "place", "animal", "colour", "texture", "word")
+"""A word is judged by how much better it matches than these, which suit any picture a little."""
+EVEN_ODDS_AT, SLOPE = 0.03, 100.0
+"""The lead in cosine at which a word is given, and how fast the odds rise with it."""
+
+
+def zero_shot_steps(words: Sequence[str]) -> list[Step]:
+    names = (embed_words(words) - embed_words(NEUTRAL).mean(axis=0)).T
+    zeros = np.zeros(len(words), np.float32)
+    knots = np.array([EVEN_ODDS_AT, 1], np.float32)
+    return [
+        Columns(np.arange(len(names))),
+        Normalise(np.zeros(len(names), np.float32)),
+        Linear(names, zeros),
+        Calibration(knots, zeros[None] + SLOPE, zeros),
+    ]
+
+
+def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
+    if folder.exists():
+        raise TagsmithError(f"{folder} exists; choose a new folder for the bundle")
+    vocabulary = list({label_key(word): tidy(word) for word in words if tidy(word)}.values())
+    if not vocabulary:
+        raise TagsmithError("no words were given")
+    steps = zero_shot_steps(vocabulary)
+    encoder = stock_encoder(find_weights(BACKBONE), "int8")
+    bundle = Bundle(
+        method="zero-shot",
+        vocabulary=vocabulary,
+        encoders=[encoder],
+        steps=[type(step).__name__ for step in steps],
+        thresholds=Thresholds(best_f1=[0.5] * len(vocabulary)),
+        parameters=sum(part.parameters for part in (encoder, *steps)),
+        measured=False,
+    )
+    with atomic(folder) as temporary:
+        bundle.save(temporary, [vars(step) for step in steps])
+    return bundle
