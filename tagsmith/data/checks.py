@@ -61,13 +61,11 @@ def checks_for(manifest: Manifest, benchmark: Benchmark | None) -> Iterator[Chec
     )
     if benchmark:
         yield from _benchmark_checks(images, benchmark)
-    trained = (
-        (manifest.only("train").targets() == 1).sum(axis=0) if used.isin(vocabulary).all() else 1
-    )
+    trained = images["labels"][images["split"] == "train"].explode().value_counts()
     yield Check(
         "every label has a training image",
         "add examples; without any, only fusion-best can give the label",
-        pd.Series(trained, manifest.vocabulary),
+        trained.reindex(manifest.vocabulary, fill_value=0),
         "BeBetween",
         {"min_value": 1},
         gates=False,

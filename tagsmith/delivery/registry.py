@@ -1,6 +1,7 @@
 """Registering the best bundle in MLflow, under the alias `champion`."""
 
 import tempfile
+import warnings
 from pathlib import Path
 
 import mlflow
@@ -36,7 +37,7 @@ def _log_model(bundle: Path, run: Run) -> str:
 
     options = [ParamSpec("top", "long", 0), ParamSpec("precision", "double", 0.0)]
     signature = ModelSignature(Schema([ColSpec("binary", "image")]), params=ParamSchema(options))
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         mlflow.pyfunc.save_model(
             f"{scratch}/model",
             python_model=str(Path(__file__).with_name("served_model.py")),

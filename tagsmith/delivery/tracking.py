@@ -18,6 +18,7 @@ from filelock import FileLock
 from tagsmith.core.files import atomic, digest, file_hash
 
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+os.environ["MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR"] = "false"
 
 import mlflow
 from mlflow import MlflowClient

@@ -161,7 +161,9 @@ def _search(data: _Data) -> Choices:
         kernel_only = replace(choices, prior_weight=0, match_weight=0)
         return regression(kernel_only).held_out(choices)[0]
 
-    return search(Choices(), alternatives(data.views, data.named.any()), held_out, data.Y)
+    # With few images the search can tell little apart, and the names deserve more trust.
+    start = Choices(match_weight=round(min(0.25, 25 / len(data.X)), 2))
+    return search(start, alternatives(data.views, data.named.any()), held_out, data.Y)
 
 
 def _landmarks(Y: np.ndarray, count: int) -> np.ndarray:

@@ -41,7 +41,7 @@ def alternatives(
 ) -> Iterator[tuple[str, tuple[object, ...]]]:
     if has_names:
         yield "prior_weight", (0.0, 0.06, 0.25, 0.4)
-        yield "match_weight", (0.0, 0.03, 0.06, 0.12)
+        yield "match_weight", (0.0, 0.01, 0.03, 0.06, 0.12, 0.25)
     if any(len(widths) == 5 for widths in views):
         yield "views", ("patches", "texture")
     if len(views) > 1:

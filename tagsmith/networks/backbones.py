@@ -2,14 +2,13 @@
 
 import pickle
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from tagsmith.core.errors import TagsmithError
+from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.networks.weights import Weights
 
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -77,12 +76,17 @@ def load_checked(load: Any, weights: Weights) -> Any:
         ) from error
 
 
-def timm_model(name: str, weights: Weights, **options: object) -> Any:
+def timm_model(name: str, weights: Weights, **options: Any) -> Any:
     import timm
 
     # As `file`, the weights pass through the model's own filter, which resizes embeddings.
-    create = partial(timm.create_model, name, pretrained=True, num_classes=0, **options)
-    return create(pretrained_cfg_overlay={"file": str(weights.path), "custom_load": False})
+    source = {"file": str(weights.path), "custom_load": False}
+    model = timm.create_model(name, True, None, source, num_classes=0, **options)
+    # timm would leave a layer random if the file lacked it. Old files differ in their dots.
+    stored = {key.replace(".", "") for key in timm.models.load_state_dict(str(weights.path))}
+    if lacking := [k for k, _ in model.named_parameters() if k.replace(".", "") not in stored]:
+        raise KeyError(f"it lacks {listing(lacking, 3)}")
+    return model
 
 
 def _from_timm(weights: Weights) -> Backbone:

@@ -1,0 +1,62 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Two test processes share two cores, where spinning thread pools would starve each other.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
+for inherited in ("DVC_ROOT", "MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME"):
+    os.environ.pop(inherited, None)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it would hide __pycache__ rerunning stages
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    max_examples=40,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    os.environ["TAGSMITH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def tiny_weights(tmp_path_factory):
+    """Random weights for timm's smallest ResNet, so that no test needs a download."""
+    import timm
+    import torch
+    from safetensors.torch import save_file
+
+    torch.manual_seed(0)
+    path = tmp_path_factory.mktemp("weights") / "tiny.safetensors"
+    save_file(timm.create_model("test_resnet", zero_init_last=False).state_dict(), path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def scenes(tmp_path_factory):
+    from tagsmith.data.demo import draw_demo
+
+    folder = tmp_path_factory.mktemp("scenes")
+    draw_demo(folder, scenes=60)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Finds real files: a data set under TAGSMITH_DATA, or label files beside that folder."""
+
+    def find(name):
+        shelf = os.environ.get("TAGSMITH_DATA")
+        if not shelf or not (path := Path(shelf, name)).exists():
+            pytest.skip(f"{name} is not under TAGSMITH_DATA")
+        return path.resolve()
+
+    return find

@@ -1,0 +1,56 @@
+import numpy as np
+from scipy.special import expit
+from sklearn.metrics import average_precision_score
+
+from tagsmith.core.metrics import summary
+from tagsmith.methods.calibration import Calibrator
+from tagsmith.methods.thresholds import best_f1_thresholds, precision_thresholds
+from tagsmith.reporting.audit import error_probabilities
+
+
+def calibrated(seed, images=3000, labels=10):
+    random = np.random.default_rng(seed)
+    p = expit(random.normal(np.linspace(-7, -2, labels), 3, (images, labels))).astype(np.float32)
+    return p, (random.random(p.shape) < p).astype(np.int8)
+
+
+def test_calibration_recovers_probabilities_and_changes_no_ranking():
+    p, Y = calibrated(0, images=8000)  # enough cells to be sampled
+    distorted = 3 * np.log(p / (1 - p)) + 7
+    result = Calibrator().fit(distorted, Y).predict_proba(distorted)
+    assert np.abs(result - p).max() < 0.04
+    assert (np.diff(result.ravel()[distorted.ravel().argsort()]) >= -1e-7).all()
+
+
+def test_a_target_precision_holds_on_new_images_and_costs_little_recall():
+    threshold = precision_thresholds(*calibrated(0))["0.90"]
+    p, Y = calibrated(1)
+    assert 0.88 < Y[p >= threshold].mean() < 0.93
+
+
+def test_no_precision_is_promised_from_a_few_lucky_tags():
+    assert "0.90" not in precision_thresholds(
+        np.array([[0.9], [0.8], [0.1]]), np.array([[1], [1], [0]])
+    )
+
+
+def test_fitted_thresholds_beat_even_odds_on_timid_scores():
+    p, Y = calibrated(0)
+    thresholds = best_f1_thresholds(p / 3, Y, Y.sum(axis=0))
+    p, Y = calibrated(1)
+    fitted, ideal = (
+        summary(Y, p, tags)["f1_thresholded"] for tags in (p / 3 >= thresholds, p > 0.4)
+    )
+    assert fitted > ideal - 0.02
+
+
+def test_the_audit_ranks_flipped_labels_first():
+    random = np.random.default_rng(0)
+    truth = random.random((2000, 10)) < 0.1
+    p = expit(random.normal(np.where(truth, 3, -6), 1.5))
+    flipped = random.random(truth.shape) < np.where(truth, 0.05, 0.005)
+    targets = (truth ^ flipped).astype(np.int8)
+    targets[0] = -1
+    doubt = error_probabilities(targets, p)
+    assert average_precision_score(flipped[1:].ravel(), doubt[1:].ravel()) > 0.9
+    assert not doubt[0].any()

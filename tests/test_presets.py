@@ -1,0 +1,43 @@
+"""The presets' real weights. These tests download nothing, so they wait for a first real run."""
+
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import try_to_load_from_cache
+
+from tagsmith.core.files import file_hash
+from tagsmith.networks import accelerated
+from tagsmith.networks.extractors import extract, load_network
+from tagsmith.networks.settings import ExtractorSettings
+from tagsmith.networks.weights import REPOSITORIES, find_weights
+
+
+def downloaded(backbone):
+    if not isinstance(try_to_load_from_cache(REPOSITORIES[backbone], "model.safetensors"), str):
+        pytest.skip(f"{backbone} has not been downloaded")
+    return find_weights(backbone)
+
+
+def test_the_fast_path_is_close_to_floats_whatever_else_is_in_the_batch(
+    scenes, monkeypatch, tmp_path
+):
+    weights, paths = downloaded("dinov2-small"), sorted(scenes.glob("*.jpg"))[:6]
+    settings = ExtractorSettings(backbones=["dinov2-small"])
+    fast = extract(settings, paths, [file_hash(path) for path in paths], "cpu").matrix
+    exact = np.array(list(accelerated.run(load_network(weights), paths, 224, "cpu")))
+    assert torch.cosine_similarity(torch.tensor(fast), torch.tensor(exact)).mean() > 0.95
+    alone = extract(settings, paths[3:4], ["not in the cache"], "cpu").matrix
+    np.testing.assert_array_equal(alone[0], fast[3])
+
+
+def test_siglips_image_tower_is_googles(scenes):
+    from transformers import SiglipVisionModel
+
+    weights = downloaded("siglip2-base")
+    ours = load_network(weights)
+    ours.prepare_for_int8()
+    pixels = torch.randint(255, (1, 224, 224, 3), dtype=torch.uint8)
+    theirs = SiglipVisionModel.from_pretrained(REPOSITORIES["siglip2-base"])
+    with torch.no_grad():
+        expected = theirs(pixel_values=pixels.permute(0, 3, 1, 2) / 127.5 - 1).pooler_output
+        torch.testing.assert_close(ours(pixels)[:, :768], expected, atol=1e-3, rtol=0)
