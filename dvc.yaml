@@ -65,6 +65,8 @@ stages:
       - data/${item.data}/scores/cnn-${item.name}.parquet
       - models/${item.data}/methods/cnn-${item.name}
       - data/${item.data}/times/finetune-${item.name}.json
+    plots:
+      - reports/training/${item.data}/cnn-${item.name}.csv: {cache: false, x: epoch, y: val_map}
 
   extract_tuned:
     matrix: {data: "${run.datasets}", name: "${run.extract_tuned}"}
@@ -101,6 +103,8 @@ stages:
       - data/${item.data}/scores/${item.name}.parquet
       - models/${item.data}/methods/${item.name}
       - data/${item.data}/times/train_cm-${item.name}.json
+    plots:
+      - reports/training/${item.data}/${item.name}.csv: {cache: false, x: epoch, y: val_map}
 
   train_fusion:
     matrix: {data: "${run.datasets}", name: "${run.train_fusion}"}
@@ -160,7 +164,6 @@ stages:
       - reports/metrics/${item.data}: {cache: false}
     plots:
       - reports/plots/${item.data}/precision_recall: {cache: false, x: recall, y: precision}
-      - reports/plots/${item.data}/training: {cache: false, x: epoch, y: val_map}
       - reports/plots/${item.data}/precision_recall.png: {cache: false}
 
   select:

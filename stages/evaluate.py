@@ -18,7 +18,6 @@ SHOWN = ("map", "precision_at_5", "recall_at_5", "f1_at_5", "image_f1_at_5", "f1
 def main(space: Workspace) -> None:
     evaluations = evaluations_of(space, Manifest.load(space.manifest), space.params.run.methods)
     tables, plots = space.report("tables"), space.report("plots")
-    (plots / "training").mkdir(parents=True, exist_ok=True)
     curves, shown = {}, {}
     for method, evaluation in evaluations.items():
         record, bundle = evaluation.record(), evaluation.bundle
@@ -28,8 +27,6 @@ def main(space: Workspace) -> None:
         write_json(tables / "details" / f"{method}.json", {"settings": bundle.settings} | details)
         curves[method] = evaluation.precision_recall()
         write_csv(curves[method], plots / "precision_recall" / f"{method}.csv")
-        if epochs := bundle.details.get("curves"):
-            write_csv(pd.DataFrame(epochs), plots / "training" / f"{method}.csv")
         shown[method] = {name: 100 * record["test"][name] for name in SHOWN}
     write_csv(paired_differences(evaluations), tables / "differences.csv")
     draw_precision_recall(curves, f"{space.name}, test images", plots / "precision_recall.png")

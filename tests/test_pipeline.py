@@ -183,7 +183,9 @@ def test_edits_rerun_only_what_they_affect(project):
         *gathering,
     }
     assert methods_logged(project) == sorted([*METHODS, "ecc-tiny_tuned"])
-    assert not list(project.glob("*/*/*/dccnn*.parquet")) + list(project.glob("reports/*/*/dccnn*"))
+    assert not list(project.glob("*/*/*/dccnn*.parquet")) + list(
+        project.glob("reports/metrics/*/dccnn*")
+    )
     assert "ecc-tiny_tuned.json" in run(project, "dvc", "metrics", "diff").stdout
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+import pandas as pd
 from filelock import FileLock
 from ruamel.yaml import YAML
 
@@ -13,6 +14,7 @@ from stages.support.workspace import FINGERPRINTS, Workspace
 from tagsmith.core.files import cache_folder, digest
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import mean_average_precision
+from tagsmith.data.spreadsheet import write_csv
 from tagsmith.methods.protocol import calibrated
 from tagsmith.networks.devices import choose_device
 from tagsmith.networks.fitted import FittedNetwork, Job
@@ -44,5 +46,6 @@ def train_network(
             calibrated([fitted.encoder], [], manifest, fitted.scores), details=details
         )
         publish(space, method, trained, manifest, {"network": settings.model_dump(mode="json")})
+        write_csv(pd.DataFrame(fitted.history.curves), space.report("training") / f"{method}.csv")
         shutil.rmtree(job.folder)
     return {"training_images_per_second": round(fitted.history.images_per_second, 1)}

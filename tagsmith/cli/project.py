@@ -97,6 +97,8 @@ def _fill(folder: Path, own: OwnImages | None) -> None:
     if own:
         _adopt(folder, own, params)
     yaml.dump(params, folder / "params.yaml")
+    if params["shared_folders"]:
+        _run(folder, sys.executable, "-m", "dvc", "add", *params["shared_folders"])
     _run(folder, "git", "add", "--all")
     # Without a name set in git this fails, and the files wait, staged, for the user's own commit.
     subprocess.run(
@@ -126,10 +128,8 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
         else:
             copy_folder(source, folder / name)
             params["shared_folders"].append(name)
-    if own.share:
-        if not own.labels_in_sidecars:
-            _append(folder / ".dvcignore", "*.xmp")
-        _run(folder, sys.executable, "-m", "dvc", "add", "--quiet", *params["shared_folders"])
+    if own.share and not own.labels_in_sidecars:
+        _append(folder / ".dvcignore", "*.xmp")
 
     selected = {"datasets": ["images"], "extract": [own.preset], "train_fusion": [own.preset]}
     for stage, names in params["run"].items():

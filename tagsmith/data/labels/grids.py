@@ -81,7 +81,8 @@ def _sheets(path: Path, wanted: str | None) -> list[Grid]:
             raise TagsmithError(f"{path} has no sheet {wanted!r}, only {book.sheet_names}")
         grids = []
         for name in [wanted] if wanted else book.sheet_names:
-            values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            values = sheet.to_python(skip_empty_area=False)
             cells = ([_as_text(value) for value in row] for row in values)
             grids.append(Grid(list(_rows(enumerate(cells, start=1))), name))
     except CalamineError as error:

@@ -1,0 +1,1 @@
+"""tagsmith beside its alternatives. Each module has a `measure` that yields rows of one table."""

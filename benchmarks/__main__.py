@@ -1,0 +1,24 @@
+"""`python -m benchmarks [NAME...]`: measure, and write docs/performance.md."""
+
+import sys
+from dataclasses import asdict
+from importlib import import_module
+
+from benchmarks.common import RESULTS, hardware
+from benchmarks.page import write_page
+from tagsmith.core.errors import plain_errors
+from tagsmith.core.files import write_json
+
+DEFAULT = ("tagging", "startup", "chains", "crf", "finetuning", "fusion_scale")
+DEFAULT_ACCURACY = ("fusion_cv", "learning_curve", "audit")
+
+with plain_errors():
+    for name in sys.argv[1:] or (*DEFAULT, *DEFAULT_ACCURACY):
+        module = import_module(f"benchmarks.{name}")
+        rows = []
+        for row in module.measure():
+            print(row, flush=True)
+            rows.append(asdict(row))
+        record = {"method": " ".join(str(module.__doc__).split()), "hardware": hardware()}
+        write_json(RESULTS / f"{name}.json", record | {"rows": rows})
+    write_page([*DEFAULT, "gpu", *DEFAULT_ACCURACY])

@@ -1,0 +1,62 @@
+"""Fusion from features to a finished bundle, in a new process, on made-up features of the `best`
+preset's width (5,760) with 1,000 labels and label names. The images are split 70/15/15."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import Row, command_cost
+from tagsmith.core.encoder import Encoder
+from tagsmith.core.features import Features
+from tagsmith.core.manifest import Manifest
+from tagsmith.delivery.bundling import write_bundle
+from tagsmith.methods.fusion import FusionTagger
+from tagsmith.methods.fusion_protocol import train_fusion
+
+LABELS, VIEWS = 1000, [[768] * 5, [384] * 5]
+
+
+def measure() -> Iterator[Row]:
+    for images in (5_000, 50_000):
+        seconds, megabytes = command_cost(sys.executable, "-m", __name__, images)
+        yield Row(
+            f"{images:,} images x 1,000 labels", f"{seconds:.0f} s, {megabytes / 1024:.1f} GB"
+        )
+
+
+def train(images: int, folder: Path) -> None:
+    random = np.random.default_rng(0)
+    frequency = 1 / np.arange(10, LABELS + 10)
+    chosen = random.choice(LABELS, (images, 4), p=frequency / frequency.sum())
+    looks = random.standard_normal((LABELS, sum(map(sum, VIEWS))), np.float32) / 6
+    X = random.standard_normal((images, looks.shape[1]), np.float32)
+    for row, labels in zip(X, chosen, strict=True):
+        row += looks[labels].sum(axis=0)
+    ids = [str(row) for row in range(images)]
+    table = {"id": ids, "hash": ids, "group": range(images), "ignored": [[]] * images}
+    table["labels"] = [list(map(str, set(labels))) for labels in chosen]
+    table["split"] = list(random.choice(["train", "val", "test"], images, p=[0.7, 0.15, 0.15]))
+    manifest = Manifest(pd.DataFrame(table), [str(label) for label in range(LABELS)])
+    (graph := folder / "none.onnx").touch()
+    encoder = Encoder(
+        key="none",
+        graph=graph,
+        size=1,
+        views=[],
+        backbone="",
+        revision="",
+        licence="",
+        parameters=0,
+    )
+    fusion = FusionTagger(VIEWS, names=looks[:, :768])
+    trained = train_fusion(fusion, Features(X, ids, [encoder]), manifest)
+    write_bundle(folder / "bundle", "fusion", trained, manifest, {})
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        train(int(sys.argv[1]), Path(scratch))

@@ -1,0 +1,63 @@
+"""On a GPU, with drawn 500 x 375 JPEG files and random weights, so it needs no download.
+DenseNet201 is tuned whole for five epochs, against a torchvision loop with a two-worker DataLoader;
+tagsmith's time includes decoding and validation. Each network's scores on the card are then
+compared with the CPU's."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import timm
+import torch
+from torch import nn
+
+from benchmarks.common import Row, timed
+from benchmarks.plain_training import plain_rate
+from tagsmith.data.demo import scene
+from tagsmith.networks.backbones import load_backbone
+from tagsmith.networks.cm_supplement import SIZE, DoubleChannel, cm_supplement, plain_cnn
+from tagsmith.networks.devices import choose_device
+from tagsmith.networks.examples import decoded
+from tagsmith.networks.settings import TrainingSettings
+from tagsmith.networks.training import Trainer
+from tagsmith.networks.weights import find_weights
+
+LABELS = 20
+
+
+def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> Iterator[Row]:
+    device = device or choose_device("cuda")
+    targets = (np.random.default_rng(0).random((images, LABELS)) < 0.2).astype(np.int8)
+    rows, settings = np.arange(images), TrainingSettings(epochs=epochs, patience=epochs)
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = [Path(scratch, f"{number}.jpg") for number in rows]
+        for number, path in enumerate(paths):
+            scene(number)[0].resize((500, 375)).save(path, quality=90)
+        torch.save(timm.create_model("densenet201").state_dict(), weights := Path(scratch, "w.pth"))
+        densenet = load_backbone(find_weights("densenet201", weights))
+
+        def train(name: str, network: nn.Module, size: int) -> Trainer:
+            examples = decoded(paths, size)
+            trainer = Trainer(network, examples, targets, rows, rows[:64], settings, device)
+            trainer.fit(Path(scratch, f"{name}.pt"))
+            return trainer
+
+        tuned = nn.Sequential(densenet, nn.Linear(densenet.views[0], LABELS))
+        seconds, first = timed(lambda: train("DenseNet201", tuned, densenet.size))
+        ours = images * epochs / seconds
+        theirs = plain_rate(paths, targets, device, epochs, last_block_only=False)
+        yield Row(
+            "fine-tuning", f"{ours:.0f} images/s", f"{theirs:.0f} images/s", f"{ours / theirs:.1f}x"
+        )
+
+        others = {"CM-supplement": cm_supplement, "plain CNN": plain_cnn, "DCCNN": DoubleChannel}
+        trainers = {"DenseNet201": first}
+        trainers |= {name: train(name, build(LABELS), SIZE) for name, build in others.items()}
+        for name, trainer in trainers.items():
+            on_card = torch.from_numpy(trainer.scores(rows[:8])).sigmoid()
+            with torch.no_grad():
+                on_cpu = trainer.network.cpu()(trainer.examples.inputs[:8, 0].cpu()).sigmoid()
+            yield Row(
+                f"{name}, largest difference from the CPU", f"{(on_card - on_cpu).abs().max():.1e}"
+            )

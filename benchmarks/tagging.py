@@ -1,0 +1,68 @@
+"""`tagsmith tag` with VOC 2007's models and an empty cache, timed as a whole command, start-up
+included. The alternative is the same backbones at 224 pixels, in float32, in a timm or
+transformers loop with a two-worker DataLoader; its imports and loading are not timed. The small
+images are VOC's. The large ones are those scaled up to 4,000 x 3,000 with grain added, about 3 MB
+each. One run each."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import timm
+import torch
+from PIL import Image
+from torch.utils.data import DataLoader
+from transformers import SiglipVisionModel
+
+from benchmarks.common import Row, command_cost, made_by_results, manifest_of, timed
+from benchmarks.plain_training import Photos
+
+COUNTS = {
+    ("fast", "small"): 400,
+    ("fast", "12 MP"): 128,
+    ("best", "small"): 96,
+    ("best", "12 MP"): 64,
+}
+
+
+def measure() -> Iterator[Row]:
+    dino = timm.create_model("vit_small_patch14_dinov2.lvd142m", pretrained=True, img_size=224)
+    siglip = SiglipVisionModel.from_pretrained("google/siglip2-base-patch16-224")
+    backbones = {"fast": [dino.eval()], "best": [dino, siglip.eval()]}
+    photos = manifest_of("voc2007").only("test").paths(Path("data/voc2007/raw"))
+    for (preset, size), count in COUNTS.items():
+        model = made_by_results(f"models/voc2007/methods/fusion-{preset}")
+        with tempfile.TemporaryDirectory() as scratch:
+            (folder := Path(scratch, "photos")).mkdir()
+            for photo in photos[:count]:
+                (shutil.copyfile if size == "small" else _enlarge)(photo, folder / photo.name)
+            command = (sys.executable, "-m", "tagsmith", "tag", folder, "--model", model)
+            ours = count / command_cost(*command, TAGSMITH_CACHE=Path(scratch, "cache"))[0]
+            theirs = count / timed(partial(_plain_loop, backbones[preset], folder))[0]
+        yield Row(
+            f"`{preset}`, {count} {size} images",
+            *(f"{rate:.1f} images/s" for rate in (ours, theirs)),
+            f"{ours / theirs:.2f}x",
+        )
+
+
+def _plain_loop(backbones: list[Callable[[torch.Tensor], object]], folder: Path) -> None:
+    paths = sorted(folder.iterdir())
+    with torch.inference_mode():
+        for images, _ in DataLoader(Photos(paths, np.zeros(len(paths))), 16, num_workers=2):
+            for backbone in backbones:
+                backbone(images)
+
+
+@cache
+def _grain() -> Image.Image:
+    return Image.effect_noise((4000, 3000), 40).convert("RGB")
+
+
+def _enlarge(source: Path, target: Path) -> None:
+    large = Image.open(source).convert("RGB").resize((4000, 3000), Image.Resampling.BILINEAR)
+    Image.blend(large, _grain(), 0.1).save(target, quality=92)

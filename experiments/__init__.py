@@ -1,0 +1,1 @@
+"""Running the documented experiments, and writing their pages from the committed metrics."""
