@@ -178,6 +178,7 @@ stages:
     matrix: {data: "${run.datasets}"}
     cmd: python -m stages.report ${item.data}
     deps:
+      - data/${item.data}/manifest.parquet
       - data/${item.data}/problems.json
       - data/${item.data}/validation.json
       - data/${item.data}/rules.parquet

@@ -17,7 +17,7 @@ from tagsmith.methods.chains import ClassifierChains
 from tagsmith.methods.heads.linear import Normalise
 
 
-class Link(LinearSVC):  # type: ignore[misc]
+class Link(LinearSVC):
     """LinearSVC refuses a label that has no positive in the subset."""
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:

@@ -45,7 +45,8 @@ def measure() -> Iterator[Row]:
             theirs = count / timed(partial(_plain_loop, backbones[preset], folder))[0]
         yield Row(
             f"`{preset}`, {count} {size} images",
-            *(f"{rate:.1f} images/s" for rate in (ours, theirs)),
+            f"{ours:.1f} images/s",
+            f"{theirs:.1f} images/s",
             f"{ours / theirs:.2f}x",
         )
 

@@ -11,6 +11,7 @@ from tagsmith.core.progress import say
 from tagsmith.data.spreadsheet import write_csv
 from tagsmith.reporting.evaluation import paired_differences
 from tagsmith.reporting.pictures import draw_precision_recall
+from tagsmith.reporting.refinement import ten_best_concepts
 
 SHOWN = ("map", "precision_at_5", "recall_at_5", "f1_at_5", "image_f1_at_5", "f1_thresholded")
 
@@ -25,6 +26,9 @@ def main(space: Workspace) -> None:
         write_csv(evaluation.per_label(), tables / "labels" / f"{method}.csv")
         details = {key: value for key, value in bundle.details.items() if key != "curves"}
         write_json(tables / "details" / f"{method}.json", {"settings": bundle.settings} | details)
+        if crf := bundle.settings.get("crf"):
+            comparison = ten_best_concepts(evaluations[crf["refines"]], evaluation)
+            write_json(tables / "refinement" / f"{method}.json", comparison)
         curves[method] = evaluation.precision_recall()
         write_csv(curves[method], plots / "precision_recall" / f"{method}.csv")
         shown[method] = {name: 100 * record["test"][name] for name in SHOWN}

@@ -42,12 +42,10 @@ def protect_audit(space: Workspace) -> None:
     if (audit := space.report("audit", ".csv")).exists():
         from tagsmith.data.corrections import read_corrections
 
-        if read_corrections(audit) and not (
-            space.corrections and file_hash(space.corrections) == file_hash(audit)
-        ):
+        if read_corrections(audit) and file_hash(audit) not in map(file_hash, space.corrections):
             raise TagsmithError(
-                f"{audit} holds your decisions, but is about to be written again; move it to "
-                f"corrections/{audit.name}, or add its rows to that file and delete it"
+                f"{audit} holds your decisions, but is about to be written again; "
+                f"move it into the folder corrections/{space.name}/"
             )
 
 
@@ -71,7 +69,7 @@ def source_fingerprint(space: Workspace) -> str:
 def labels_fingerprint(space: Workspace) -> str:
     """For a folder, only what is read counts: not sidecars, and not unlabelled images."""
     if not space.in_place:
-        return digest(hash_of(space.settings.labels), hash_of(space.corrections))
+        return digest(hash_of(space.settings.labels), *map(hash_of, space.corrections))
     from stages.support.collection import read_collection
 
     return read_collection(space).content_hash()

@@ -128,7 +128,7 @@ def test_tagging_imports_no_torch_and_a_second_run_loads_no_network(model, tmp_p
     picture(tmp_path / "new.jpg", seed=777)
     script = (
         f"import sys, tagsmith; tagsmith.Tagger.load({str(model)!r}).tag('.');"
-        "print(*(name for name in ('onnxruntime', 'torch', 'sklearn', 'pandas') if name in sys.modules))"
+        "print(*{'onnxruntime', 'torch', 'sklearn', 'pandas'} & sys.modules.keys())"
     )
     assert [run(tmp_path, "python", "-c", script).stdout for _ in "12"] == ["onnxruntime\n", "\n"]
 
@@ -237,7 +237,7 @@ def test_a_teammate_recomputes_nothing_then_corrects_a_label_and_adds_photos(pro
     audit.to_csv(clone / "reports/audit/images.csv", sep=";", index=False)
     refusal = run(clone, "python", "-m", "stages.plan", status=1, **elsewhere)
     assert "holds your decisions" in refusal.stderr
-    os.renames(clone / "reports/audit/images.csv", clone / "corrections/images.csv")
+    os.renames(clone / "reports/audit/images.csv", clone / "corrections/images/1.csv")
     (clone / "tags.csv").symlink_to("labels.csv")
     before = pd.read_parquet(clone / "data/images/manifest.parquet").set_index("id")
     add_scenes(clone, range(80, 85))

@@ -1,6 +1,7 @@
 """params.yaml, typed and checked."""
 
 import difflib
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -81,7 +82,7 @@ def load_params(path: Path = Path("params.yaml")) -> Params:
 def _check_run(params: Params) -> None:
     run = params.run
     features = "add it to run.extract, or its network to run.extract_tuned"
-    inputs = {
+    inputs: dict[str, tuple[Collection[str], str]] = {
         "datasets": (params.datasets, "describe it under `datasets`"),
         "finetune": (params.networks, "describe it under `networks`"),
         "extract": (params.extractors, "describe it under `extractors`"),

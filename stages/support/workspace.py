@@ -39,9 +39,10 @@ class Workspace:
         return self.local_source if self.local_source and self.in_place else self.data("raw")
 
     @property
-    def corrections(self) -> Path | None:
-        path = Path("corrections", f"{self.name}.csv")
-        return path if path.exists() else None
+    def corrections(self) -> list[Path]:
+        """A file for each round, so that a later one can't replace an earlier one."""
+        files = Path("corrections", self.name).glob("[!.~]*")
+        return sorted(path for path in files if path.suffix.lower() in (".csv", ".xlsx"))
 
     @property
     def manifest(self) -> Path:

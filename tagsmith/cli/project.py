@@ -25,7 +25,7 @@ COPIED = (
     ".dvc/config",
     ".dvc/.gitignore",
 )
-STAGES = '''"""The stages come with tagsmith, and are upgraded with it. A script here overrides one."""
+STAGES = '''"""The stages come with tagsmith. A script placed here overrides one."""
 
 from tagsmith.pipeline import TEMPLATE
 
@@ -73,7 +73,7 @@ def refuse_to_overwrite(folder: Path, images: Path | None) -> None:
 
 def create_project(folder: Path, own: OwnImages | None) -> None:
     """With `own` as None, the demo. `folder` is new or empty, and is left empty on failure."""
-    refuse_to_overwrite(folder, own and own.images)
+    refuse_to_overwrite(folder, own.images if own else None)
     try:
         _fill(folder, own)
     except BaseException:

@@ -34,7 +34,7 @@ class Bundle(Settings):
     thresholds: Thresholds
     parameters: int
     measured: bool = True
-    metrics: dict[str, dict[str, float]] = {}
+    metrics: dict[str, dict[str, int | float]] = {}
     data_hash: str | None = None
     settings: dict[str, Any] = {}
     details: dict[str, Any] = {}

@@ -34,12 +34,10 @@ def download(url: str, checksum: str | None, remedy: str) -> Path:
                 _continue_download(url, partial)
                 break
             except requests.RequestException as error:
-                refused = error.response is not None
-                if refused or attempt == ATTEMPTS:
-                    reason = (
-                        f"HTTP {error.response.status_code}" if refused else type(error).__name__
-                    )  # type: ignore[union-attr]
-                    raise TagsmithError(f"can't download {url} ({reason}); {remedy}") from error
+                answer = error.response
+                if answer is not None or attempt == ATTEMPTS:
+                    why = type(error).__name__ if answer is None else f"HTTP {answer.status_code}"
+                    raise TagsmithError(f"can't download {url} ({why}); {remedy}") from error
         if checksum and not matches(partial, checksum):
             partial.unlink()
             raise TagsmithError(f"{url} does not have the checksum {checksum}; {remedy}")
@@ -66,7 +64,8 @@ def _continue_download(url: str, partial: Path) -> None:
     with requests.get(url, headers=headers, stream=True, timeout=30) as response:
         if have and response.status_code == requests.codes.range_not_satisfiable:
             partial.unlink()
-            return _continue_download(url, partial)
+            _continue_download(url, partial)
+            return
         response.raise_for_status()
         if validator := response.headers.get("ETag") or response.headers.get("Last-Modified"):
             write_text(version, validator)

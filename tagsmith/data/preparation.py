@@ -16,7 +16,7 @@ from tagsmith.data.vocabulary import commonest, label_key, tidy
 
 
 def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Path) -> Manifest:
-    """`ledger` remembers each image's split from run to run; it is read, then brought up to date."""
+    """`ledger` remembers each image's split from run to run; it is read, then updated."""
     entries, facts = collection.annotations.entries, collection.facts
     ids = [entry.image for entry in entries]
     hashes = [image.hash for image in facts]

@@ -1,6 +1,6 @@
 """From a data set's folder to its readable images and their labels, in one spelling each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -29,14 +29,14 @@ def collect(
     root: Path,
     annotations: Annotations,
     synonyms: Mapping[str, str | None],
-    corrections: Path | None = None,
+    corrections: Sequence[Path] = (),
 ) -> Collection:
     annotations.entries = unify(annotations.entries, synonyms)
     if annotations.vocabulary:
         declared = [unify([Entry("", [w])], synonyms)[0] for w in annotations.vocabulary]
         annotations.vocabulary = list(dict.fromkeys(w for entry in declared for w in entry.labels))
-    if corrections:
-        apply_corrections(annotations, read_corrections(corrections))
+    for path in corrections:
+        apply_corrections(annotations, read_corrections(path))
 
     surveyed = survey([root / entry.image for entry in annotations.entries])
     pairs = [

@@ -9,8 +9,8 @@ from tagsmith.core.settings import Settings
 
 
 class SplitSettings(Settings):
-    val: float = Field(0.15, gt=0, lt=1)
-    test: float = Field(0.15, gt=0, lt=1)
+    val: float = Field(default=0.15, gt=0, lt=1)
+    test: float = Field(default=0.15, gt=0, lt=1)
     seed: int = 0
     keep_together: Literal["duplicates", "folders"] = "duplicates"
 
@@ -27,7 +27,7 @@ class LabelOptions(Settings):
     format: str | None = None
     image_column: str | None = None
     label_columns: list[str] | None = None
-    separator: str | None = Field(None, min_length=1)
+    separator: str | None = Field(default=None, min_length=1)
     sheet: str | None = None
     encoding: str | None = None
 
@@ -36,11 +36,11 @@ class DatasetSettings(Settings):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     source: str | None = None
-    checksum: str | None = Field(None, pattern=r"^(md5|sha1|sha256):[0-9a-fA-F]{8,}$")
+    checksum: str | None = Field(default=None, pattern=r"^(md5|sha1|sha256):[0-9a-fA-F]{8,}$")
     labels: Path | None = None
     options: LabelOptions = LabelOptions()
     synonyms: dict[str, str | None] = {}
     words: list[str] = []
-    min_count: int = Field(0, ge=0)
-    max_labels: int | None = Field(None, ge=1)
+    min_count: int = Field(default=0, ge=0)
+    max_labels: int | None = Field(default=None, ge=1)
     split: SplitSettings = SplitSettings()

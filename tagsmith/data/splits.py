@@ -43,7 +43,7 @@ def assign_splits(
     for group, rows in members.items():
         counts[group] = Counter(label for row in rows for label in (ANY_IMAGE, *labels[row]))
         balance.totals += counts[group]
-        known = {split for row in rows if (split := earlier[row]) and shares[split]}
+        known = {had for row in rows if (had := earlier[row]) and shares[had]}
         if known or group in held_out:
             # A new image can join groups from two splits. Training is then the safe side.
             split = known.pop() if len(known) == 1 and group not in held_out else "train"

@@ -47,7 +47,7 @@ def unify(entries: list[Entry], synonyms: Mapping[str, str | None]) -> list[Entr
 
 
 def _follow(label: str, replacements: Mapping[str, str]) -> str:
-    seen = []
+    seen: list[str] = []
     while (key := label_key(label)) in replacements:
         label = replacements[key]
         if label_key(label) == key:  # only a choice of spelling

@@ -31,7 +31,8 @@ def write_bundle(
             best_f1=best_f1_thresholds(scores, targets, counts).round(6).tolist(),
             precision=precision_thresholds(scores, targets),
         ),
-        parameters=sum(part.parameters for part in (*trained.encoders, *trained.steps)),
+        parameters=sum(encoder.parameters for encoder in trained.encoders)
+        + sum(step.parameters for step in trained.steps),
         metrics={"val": summary(targets[val], scores[val], tags[val])},
         data_hash=manifest.content_hash(),
         settings=settings,

@@ -90,7 +90,8 @@ class Tracker:
         if dataset not in self._runs:
             name = os.environ.get("MLFLOW_EXPERIMENT_NAME", dataset)
             if (experiment := self.client.get_experiment_by_name(name)) is None:
-                place = self._local_artifacts and (self._local_artifacts / dataset).as_uri()
+                local = self._local_artifacts
+                place = (local / dataset).as_uri() if local else None
                 tags = {"mlflow.experimentKind": "custom_model_development"}
                 experiment = self.client.get_experiment(
                     self.client.create_experiment(name, place, tags)
@@ -116,7 +117,7 @@ def tracker_for(root: Path) -> Iterator[Tracker]:
 
 
 def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in values.items():
         flat |= (
             flattened(value, f"{prefix}{name}.")

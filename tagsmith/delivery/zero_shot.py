@@ -48,7 +48,7 @@ def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
         encoders=[encoder],
         steps=[type(step).__name__ for step in steps],
         thresholds=Thresholds(best_f1=[0.5] * len(vocabulary)),
-        parameters=sum(part.parameters for part in (encoder, *steps)),
+        parameters=encoder.parameters + sum(step.parameters for step in steps),
         measured=False,
     )
     with atomic(folder) as temporary:

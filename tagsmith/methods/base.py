@@ -10,7 +10,7 @@ from tagsmith.core.metrics import IGNORED, mean_average_precision
 from tagsmith.methods.heads.step import Step, run_steps
 
 
-class Method(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Method(ClassifierMixin, BaseEstimator):
     """`fit(X, Y)` takes Y as images x labels, holding 1, 0 or -1 for ignored, and sets `steps_`."""
 
     steps_: list[Step]

@@ -79,7 +79,7 @@ def _knots(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
 def _sample(X: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A bounded number of cells, and how many each stands for. Most cells are easy negatives."""
     true, false = Y == 1, Y == 0
-    hard = X >= np.quantile(X[true], 0.1) if true.any() else true
+    hard = np.quantile(X[true], 0.1) <= X if true.any() else true
     random = np.random.default_rng(0)
     cells, weights = [], []
     for kind in (true, false & hard, false & ~hard):

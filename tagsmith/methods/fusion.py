@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 from sklearn.base import clone
 
-from tagsmith.core.metrics import IGNORED, ratio
+from tagsmith.core.metrics import IGNORED
 from tagsmith.methods import correlations
 from tagsmith.methods.base import Method
 from tagsmith.methods.calibration import Calibrator
@@ -113,7 +113,10 @@ class _Regression:
         widths = np.concatenate(data.views)
         self.data, self.mean = data, data.X.mean(axis=0)
         self.views = np.repeat(np.eye(len(widths), dtype=np.float32), widths, axis=0)
-        self.shares, self.sharpness = choices.shares(data.views), np.float32([choices.sharpness])
+        self.shares, self.sharpness = (
+            choices.shares(data.views),
+            np.array([choices.sharpness], np.float32),
+        )
         self.landmarks = self._blend(data.X[landmarks])
         similarities = np.empty((len(data.X), len(landmarks)), np.float32)
         for start in range(0, len(data.X), 2000):
@@ -163,11 +166,12 @@ def _search(data: _Data) -> Choices:
 
     # With few images the search can tell little apart, and the names deserve more trust.
     start = Choices(match_weight=round(min(0.25, 25 / len(data.X)), 2))
-    return search(start, alternatives(data.views, data.named.any()), held_out, data.Y)
+    return search(start, alternatives(data.views, any(data.named)), held_out, data.Y)
 
 
 def _landmarks(Y: np.ndarray, count: int) -> np.ndarray:
     """A random sample that favours rare labels, which would otherwise have no landmark near."""
-    rarity = ((Y == 1) @ ratio(np.float32(1), (Y == 1).sum(axis=0, dtype=np.float32))) + 1 / len(Y)
+    true = Y == 1
+    rarity = true @ (1 / true.sum(axis=0, dtype=np.float32).clip(min=1)) + 1 / len(Y)
     keys = np.random.default_rng(0).standard_exponential(len(Y)) / rarity
     return np.sort(np.argsort(keys)[:count])

@@ -1,4 +1,4 @@
-"""Training fusion on a data set. Unlike other methods, it has scores for the training images too."""
+"""Training fusion on a data set. Unlike other methods, it scores the training images too."""
 
 from dataclasses import asdict
 

@@ -29,7 +29,7 @@ class Trained:
     details: dict[str, Any] = field(default_factory=dict)
 
     def followed_by(self, method: Method) -> "Trained":
-        """Add a method that learns from scores: cross-fitted on them, except for the test images."""
+        """Add a method that learns from scores. Outside the test split, it is cross-fitted."""
         test = self.images.rows_in("test")
         known = self.images.only("train", "val")
         X, Y = self.scores[~test], known.targets()

@@ -30,7 +30,7 @@ def best_f1_thresholds(scores: np.ndarray, targets: np.ndarray, counts: np.ndarr
 
 
 def precision_thresholds(scores: np.ndarray, targets: np.ndarray) -> dict[str, float]:
-    """For each precision that can be reached over all tags given, the lowest threshold that does."""
+    """For each precision over all tags given, the lowest threshold that reaches it, if any."""
     scores, truth = scores[targets != IGNORED], targets[targets != IGNORED]
     enough = min(len(scores), int(truth.sum() / PRECISIONS[0]) + 1)
     order = np.argsort(-scores)[:enough]

@@ -28,7 +28,8 @@ RECIPE_VERSION = 1
 def extract(
     settings: ExtractorSettings, paths: Sequence[Path], hashes: Sequence[str], device: str
 ) -> Features:
-    encoders, matrices = [], []
+    encoders: list[Encoder] = []
+    matrices = []
     for name in settings.backbones:
         weights = find_weights(name, settings.weights)
         encoder = stock_encoder(weights, choose_precision(settings, name, device))

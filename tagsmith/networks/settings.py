@@ -23,13 +23,13 @@ class ExtractorSettings(Settings):
 class TrainingSettings(Settings):
     loss: Literal["bce", "softmax", "asymmetric", "squared_error"] = "bce"
     optimizer: Literal["adamw", "sgd"] = "adamw"
-    learning_rate: float = Field(1e-4, gt=0)
+    learning_rate: float = Field(default=1e-4, gt=0)
     schedule: Literal["constant", "cosine"] = "constant"
-    weight_decay: float = Field(0.01, ge=0)
-    batch_size: int = Field(32, ge=2)
-    dropout: float = Field(0.5, ge=0, lt=1)
-    epochs: int = Field(20, ge=1)
-    patience: int = Field(5, ge=1)
+    weight_decay: float = Field(default=0.01, ge=0)
+    batch_size: int = Field(default=32, ge=2)
+    dropout: float = Field(default=0.5, ge=0, lt=1)
+    epochs: int = Field(default=20, ge=1)
+    patience: int = Field(default=5, ge=1)
     augment: bool = True
     seed: int = 0
 
@@ -38,7 +38,7 @@ class FinetuneSettings(TrainingSettings):
     backbone: str
     weights: Path | None = None
     tune: Literal["head", "last_block", "all"] = "last_block"
-    head_learning_rate: float | None = Field(None, gt=0)
+    head_learning_rate: float | None = Field(default=None, gt=0)
     crops: bool = False
 
 

@@ -68,12 +68,13 @@ def _timm_repository(name: str) -> str:
         return f"timm/{name}"
     import timm
 
-    if not timm.is_model(name) or not (default := timm.get_pretrained_cfg(name).hf_hub_id):
+    config = timm.get_pretrained_cfg(name)
+    if not config or not config.hf_hub_id:
         raise TagsmithError(
             f"unknown backbone {name!r}; choose alexnet, {', '.join(REPOSITORIES)}, "
             "or a pretrained timm model such as resnet50.a1_in1k"
         )
-    return str(default)
+    return str(config.hf_hub_id)
 
 
 def _licence(repository: str) -> str:

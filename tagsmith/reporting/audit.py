@@ -37,7 +37,7 @@ def audit(images: Manifest, scores: np.ndarray) -> pd.DataFrame:
     """The most doubtful cells, in the form that `corrections` reads back."""
     targets = images.targets()
     doubt = error_probabilities(targets, scores)
-    count = min(MOST_SUSPECTS, np.count_nonzero(doubt > 0.1))
+    count = min(MOST_SUSPECTS, int(np.sum(doubt > 0.1)))
     cells = np.argpartition(-doubt, max(count - 1, 0), axis=None)[:count]
     rows, columns = np.unravel_index(cells[np.argsort(-doubt.flat[cells])], doubt.shape)
     return pd.DataFrame(

@@ -35,7 +35,7 @@ class Evaluation:
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return self._scores_of(self.test)
+        return self.scores_of(self.test)
 
     @cached_property
     def tags(self) -> np.ndarray:
@@ -69,11 +69,8 @@ class Evaluation:
         }
 
     def per_label(self) -> pd.DataFrame:
-        """Test figures, blank for a label that no test image has, and F1 on validation images."""
-        thresholded, val = self._counts(self.tags), self.manifest.only("val")
-        even_odds = Counts.of(
-            val.targets(), self._scores_of(val) > 0.5, metrics.unit_weights(len(val))
-        )
+        """Test figures, blank for a label that no test image has."""
+        thresholded = self._counts(self.tags)
         table = pd.DataFrame(
             {
                 "label": self.manifest.vocabulary,
@@ -85,12 +82,10 @@ class Evaluation:
                 "recall": thresholded.recall[0],
                 "f1": thresholded.f1[0],
                 "f1_at_5": self._counts(metrics.top_k(self.scores)).f1[0],
-                "f1_at_half": self._counts(self.scores > 0.5).f1[0],
-                "val_f1_at_half": even_odds.f1[0],
             },
             index=range(len(self.manifest.vocabulary)),
         )
-        table.loc[table["test_images"] == 0, "precision":"f1_at_half"] = np.nan  # type: ignore[misc]
+        table.loc[table["test_images"] == 0, "precision":] = np.nan
         return table.round(4)
 
     def precision_recall(self) -> pd.DataFrame:
@@ -99,7 +94,7 @@ class Evaluation:
         precision = np.mean(curves, axis=0) if curves else 0.0
         return pd.DataFrame({"recall": CURVE_POINTS, "precision": precision}).round(4)
 
-    def _scores_of(self, images: Manifest) -> np.ndarray:
+    def scores_of(self, images: Manifest) -> np.ndarray:
         return self.held_out.loc[images.ids, images.vocabulary].to_numpy()
 
     def _counts(self, tags: np.ndarray) -> Counts:

@@ -67,7 +67,7 @@ class LabelSource:
         return split_in(self.name(path))
 
     def beside(self, path: Path, image: str) -> str:
-        """A name that a label file gives, taken from the file's own folder if the image is there."""
+        """A name from a label file, taken from the file's own folder if the image is there."""
         folder = os.path.dirname(self.name(path))
         nearby = f"{folder}/{image.strip()}"
         return nearby if folder and self.index.find(nearby) else image
@@ -75,7 +75,7 @@ class LabelSource:
     def one_per_file(
         self, files: Iterable[Path], read: Callable[[Path], tuple[list[str], str | None]]
     ) -> list[Entry]:
-        """`read` gives a file's labels, and the image that it names in case none shares its name."""
+        """`read` gives a file's labels, and the image it names in case none shares its name."""
         entries = []
         for path in files:
             name = self.name(path)

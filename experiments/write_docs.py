@@ -1,0 +1,90 @@
+"""Write docs/papers.md and docs/results.md from the files under reports/."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tagsmith.core.files import read_json, write_text
+
+REPORTS = Path("reports")
+
+
+@dataclass(frozen=True)
+class Results:
+    dataset: str
+
+    def methods(self, *prefixes: str) -> list[str]:
+        names = sorted(path.stem for path in (REPORTS / "metrics" / self.dataset).glob("*.json"))
+        return [name for prefix in prefixes for name in names if name.startswith(prefix)]
+
+    def record(self, method: str) -> Any:
+        return read_json(REPORTS / "metrics" / self.dataset / f"{method}.json")
+
+    def test(self, method: str, metric: str) -> float:
+        return float(self.record(method)["test"][metric])
+
+    def figure(self, method: str, metric: str) -> str:
+        value, ends = self.test(method, metric), self.record(method)["intervals"][metric]
+        return f"{percent(value)} ({span(ends)})"
+
+    def gain(self, method: str, over: str, metric: str = "map") -> str:
+        """The difference in points, its paired interval, and whether that is more than noise."""
+        table = pd.read_csv(self._table("differences.csv")).set_index(["first", "second", "metric"])
+        if (method, over, metric) in table.index:
+            low, high = table.loc[(method, over, metric)]
+        else:
+            high, low = -table.loc[(over, method, metric)]
+        return judged(self.test(method, metric) - self.test(over, metric), [low, high])
+
+    def details(self, method: str) -> Any:
+        return read_json(self._table("details", f"{method}.json"))
+
+    def settings(self, method: str, section: str) -> str:
+        values = self.details(method)["settings"][section].items()
+        return ", ".join(f"{name} {value}" for name, value in values if value is not None)
+
+    def refinement(self, method: str) -> Any:
+        return read_json(self._table("refinement", f"{method}.json"))
+
+    def labels(self, method: str) -> pd.DataFrame:
+        return pd.read_csv(self._table("labels", f"{method}.csv"), index_col="label")
+
+    def epochs(self, method: str) -> pd.DataFrame:
+        return pd.read_csv(REPORTS / "training" / self.dataset / f"{method}.csv", index_col="epoch")
+
+    def _table(self, *parts: str) -> Path:
+        return REPORTS.joinpath("tables", self.dataset, *parts)
+
+
+def percent(value: float) -> str:
+    return f"{100 * value:.1f}"
+
+
+def span(ends: list[float]) -> str:
+    return "–".join(map(percent, ends))
+
+
+def judged(gain: float, ends: list[float]) -> str:
+    verdict = "better" if ends[0] > 0 else "worse" if ends[1] < 0 else "within noise"
+    return f"{100 * gain:+.1f} ({100 * ends[0]:+.1f} to {100 * ends[1]:+.1f}), {verdict}"
+
+
+def page(name: str) -> str:
+    templates = Environment(
+        loader=PackageLoader("experiments", "pages"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"percent": percent, "span": span, "judged": judged}
+    templates.filters["mean"] = lambda values: sum(values) / len(values)
+    datasets = {name: Results(name) for name in ("corel5k", "labelme", "voc2007", "voc2012")}
+    return templates.get_template(name).render(datasets)
+
+
+if __name__ == "__main__":
+    for name in ("papers.md", "results.md"):
+        write_text(Path("docs", name), page(name))
