@@ -140,6 +140,7 @@ stages:
       - data/${item.data}/scores/${item.name}.parquet
       - models/${item.data}/methods/${item.name}
     params:
+      - rules
       - crf
       - fingerprints.yaml: [code.refine_crf]
     outs:

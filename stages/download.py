@@ -4,9 +4,10 @@ import os
 from pathlib import Path
 
 from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
+from stages.support.workspace import Workspace, real_checkout
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_text
+from tagsmith.data.catalogue import CATALOGUE
 from tagsmith.data.demo import draw_demo
 from tagsmith.data.fetching import fetch
 
@@ -14,8 +15,8 @@ from tagsmith.data.fetching import fetch
 def main(space: Workspace) -> None:
     raw, source, checksum = space.data("raw"), space.settings.source, space.settings.checksum
     remedy = f"get it by hand, and set datasets.{space.name}.source to the archive or folder"
-    if space.benchmark and not space.local_source:
-        checksum = checksum or space.benchmark.checksum
+    if space.name in CATALOGUE and not space.local_source:
+        checksum = checksum or CATALOGUE[space.name].checksum
         remedy += f", or unpack it in FOLDER/{space.name} and set TAGSMITH_DATA=FOLDER"
         if (shelf := os.environ.get("TAGSMITH_DATA")) and (copy := local(shelf, space.name)):
             source = str(copy)
@@ -32,8 +33,7 @@ def main(space: Workspace) -> None:
 
 
 def local(shelf: str, name: str) -> Path | None:
-    # `dvc exp run --temp` runs in a copy of the project, where a relative path leads nowhere.
-    folder = Path(os.environ.get("DVC_ROOT", "."), Path(shelf).expanduser(), name)
+    folder = real_checkout() / Path(shelf).expanduser() / name
     return folder if folder.is_dir() else None
 
 

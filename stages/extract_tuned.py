@@ -5,14 +5,18 @@ from stages.support.workspace import Workspace
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
-from tagsmith.networks.embedding import embed
+from tagsmith.networks.devices import choose_device
+from tagsmith.networks.embedding import EmbeddingCache, embed
 
 
 def main(space: Workspace, name: str) -> None:
     manifest, network = Manifest.load(space.manifest), Bundle.load(space.bundle(f"cnn-{name}"))
     encoder = network.encoders[0].as_features(network.details["feature_width"])
-    matrix = embed(encoder, manifest.paths(space.images), manifest.hashes)
-    Features(matrix, manifest.hashes, [encoder]).save(space.features(f"{name}_tuned"))
+    device = choose_device(space.params.device)
+    if any(EmbeddingCache(encoder.run_on(device).key).get(h) is None for h in manifest.hashes):
+        device = "cpu"  # training didn't leave them here, and the graph runs on the CPU
+    matrix = embed(encoder.run_on(device), manifest.paths(space.images), manifest.hashes)
+    Features(matrix, manifest.hashes, [encoder], device).save(space.features(f"{name}_tuned"))
 
 
 if __name__ == "__main__":

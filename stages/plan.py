@@ -7,7 +7,7 @@ from ruamel.yaml import YAML
 
 from stages.support.fingerprints import code_fingerprint
 from stages.support.params import Params, load_params
-from stages.support.workspace import FINGERPRINTS, Workspace
+from stages.support.workspace import FINGERPRINTS, Workspace, real_checkout
 from tagsmith.core.errors import TagsmithError, plain_errors
 from tagsmith.core.files import atomic, digest, file_hash
 from tagsmith.core.store import per_file
@@ -16,6 +16,7 @@ from tagsmith.networks.embedding import cache_features
 
 def main(params: Params) -> None:
     spaces = [Workspace(name, params) for name in params.run.datasets]
+    borrow_ignored_files(params)
     for space in spaces:
         protect_audit(space)
         prune(space)
@@ -35,6 +36,18 @@ def main(params: Params) -> None:
     }
     with atomic(FINGERPRINTS) as temporary:
         YAML().dump(fingerprints, temporary)
+
+
+def borrow_ignored_files(params: Params) -> None:
+    """An experiment's copy of the project lacks what git ignores, such as linked photos."""
+    named = [settings.weights for settings in params.extractors.values()]
+    named += [settings.weights for settings in params.networks.values()]
+    for name in params.run.datasets:
+        named += [Workspace(name, params).local_source, params.datasets[name].labels]
+    for path in filter(None, [*named, Path("corrections")]):
+        if not path.exists() and ".." not in path.parts and (real_checkout() / path).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.symlink_to(real_checkout() / path)
 
 
 def protect_audit(space: Workspace) -> None:

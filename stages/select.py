@@ -11,9 +11,12 @@ from tagsmith.core.progress import say
 
 def main(space: Workspace) -> None:
     records = {name: read_json(space.metrics(name)) for name in sorted(space.params.run.methods)}
-    best = max(
-        records, key=lambda name: (records[name]["val"]["map"], -records[name]["parameters"])
-    )
+
+    def merit(name: str) -> tuple[float, bool, int]:
+        """On a few validation images methods tie, and fusion is then the safest."""
+        return records[name]["val"]["map"], name.startswith("fusion"), -records[name]["parameters"]
+
+    best = max(records, key=merit)
     shutil.copytree(space.bundle(best), space.best, dirs_exist_ok=True)
     metrics = {split: records[best][split] for split in ("val", "test")}
     write_json(space.best / RECORD, read_json(space.best / RECORD) | {"metrics": metrics})

@@ -4,7 +4,6 @@ With `--finished`, as `make track` runs it after a failed stage, it logs whichev
 far as a bundle.
 """
 
-import os
 import subprocess
 import sys
 from functools import cache
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from stages.support.params import Params, load_params
-from stages.support.workspace import Workspace
+from stages.support.workspace import Workspace, real_checkout
 from tagsmith.core.bundle import RECORD, Bundle
 from tagsmith.core.errors import TagsmithError, plain_errors
 from tagsmith.core.files import read_json
@@ -23,10 +22,8 @@ from tagsmith.delivery.tracking import RunRecord, Tracker, tracker_for
 def main(params: Params, finished_only: bool) -> None:
     from mlflow.exceptions import MlflowException
 
-    # Under `dvc exp run --temp`, this is a copy of the project that is about to be deleted.
-    root = Path(os.environ.get("DVC_ROOT", ".")).resolve()
     try:
-        with tracker_for(root) as tracker:
+        with tracker_for(real_checkout()) as tracker:
             for name in params.run.datasets:
                 space = Workspace(name, params)
                 (log_finished if finished_only else log_all)(tracker, space)
@@ -51,9 +48,10 @@ def log_all(tracker: Tracker, space: Workspace) -> None:
         record = run_record(space, method, read_json(space.metrics(method)), artifacts)
         run, new = tracker.log(record)
         added += new
-        if method == best:
+        # A queued experiment isn't the project's model until it is applied.
+        if method == best and real_checkout() == Path.cwd().resolve():
             register_champion(tracker.client, f"tagsmith-{space.name}", space.best, run)
-    say(f"{space.name}: {added} new runs in MLflow; tagsmith-{space.name}@champion is {best}")
+    say(f"{space.name}: {added} new runs in MLflow; the best is {best}")
     say(f"Open {space.report('pages', '.html')}, or compare the runs with `tagsmith ui`.")
 
 

@@ -8,13 +8,14 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_json
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
+from tagsmith.data.catalogue import CATALOGUE
 from tagsmith.data.checks import checks_for
 from tagsmith.data.validation import validate
 
 
 def main(space: Workspace) -> None:
     docs = space.report("data_docs")
-    findings = validate(checks_for(Manifest.load(space.manifest), space.benchmark), docs)
+    findings = validate(checks_for(Manifest.load(space.manifest), CATALOGUE.get(space.name)), docs)
     for finding in findings:
         if finding.failures and not finding.gates:
             say(f"note: {finding}")

@@ -54,3 +54,9 @@ def test_the_audit_ranks_flipped_labels_first():
     doubt = error_probabilities(targets, p)
     assert average_precision_score(flipped[1:].ravel(), doubt[1:].ravel()) > 0.9
     assert not doubt[0].any()
+
+
+def test_a_target_precision_never_gives_tags_that_are_probably_wrong():
+    Y = np.eye(100, dtype=np.int8)
+    p = np.where(Y, 0.99, np.random.default_rng(0).random(Y.shape) / 100)
+    assert precision_thresholds(p, Y)["0.90"] == 0.5

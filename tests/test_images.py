@@ -7,7 +7,8 @@ import pytest
 from helpers import picture
 from PIL import Image
 
-from tagsmith.data.images import UnreadableImageError, image_files, load_pixels
+from tagsmith.data.images import UnreadableImageError, load_pixels
+from tagsmith.data.walking import image_files
 
 STORED_AS = {
     1: lambda a: a,

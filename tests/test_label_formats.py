@@ -82,7 +82,7 @@ def photos(tmp_path):
 def test_every_format_is_recognised_and_read(photos, tmp_path, name, beside):
     folder = write(photos if beside else tmp_path / "labels", SAMPLES[name])
     annotations = read(photos, None if beside else folder)
-    assert (annotations.format.split(";")[0], pairs(annotations)) == (name, RIGHT)
+    assert (annotations.format, pairs(annotations)) == (name, RIGHT)
     assert annotations.problems == []
 
 
@@ -164,3 +164,19 @@ def test_real_kaggle_table(real_data, tmp_path):
     for name in expected:
         picture(tmp_path / name, size=(8, 8))
     assert pairs(read(tmp_path, table)) == expected
+
+
+def test_train_may_be_a_label_and_stray_tables_are_not_labels(tmp_path):
+    picture(tmp_path / "car/a.jpg", 1)
+    picture(tmp_path / "train/b.jpg", 2)
+    ours = "path,tags,scores,error\ncar/a.jpg,bus,0.9,\n"
+    write(tmp_path, {"tags.csv": ours, "car/bill.csv": "item,price", "car/a.txt": "1952, Oslo"})
+    found = [(entry.labels, entry.split) for entry in read(tmp_path).entries]
+    assert found == [(["car"], None), (["train"], None)]
+
+
+def test_each_batch_of_yolo_files_has_its_own_names(tmp_path):
+    for number, name in enumerate(("cat", "dog")):
+        picture(tmp_path / f"{number}/a.jpg", number)
+        write(tmp_path, {f"{number}/a.txt": "0 .5 .5 1 1", f"{number}/classes.txt": name})
+    assert pairs(read(tmp_path)) == {"0/a.jpg": ["cat"], "1/a.jpg": ["dog"]}

@@ -39,6 +39,7 @@ def test_a_mistake_gets_one_line_with_the_choices(tmp_path, old, new, message):
         ("tagsmith.methods.crf", {"refine_crf", "train_fusion"}),
         ("tagsmith.data.labels.coco", {"prepare"}),
         ("tagsmith.reporting.audit", {"report"}),
+        ("tagsmith.data.catalogue", {"download", "validate"}),
         ("tagsmith.delivery.xmp", set()),
     ],
 )

@@ -64,6 +64,11 @@ SAME_AS_CLEAN = {
     "other columns": "tags,notes,file\ncafé|dog,nice,a.jpg\ndog,,b.jpg\n,old,sub/c.PNG\n",
     "numbered columns": "image,tag 1,tag 2\na.jpg,café,dog\nb.jpg,dog,\nsub/c.PNG,,\n",
     "a row a tag": "image,tag\na.jpg,café\nb.jpg,dog\na.jpg,dog\nsub/c.PNG,\n",
+    "blank headers": "image,tags,,date\na.jpg,café,dog,1990\nb.jpg,dog,,\nsub/c.PNG,,,\n",
+    "NumPy": "image,tags\na.jpg,['café' 'dog']\nb.jpg,['dog']\nsub/c.PNG,[]\n",
+    "objects": 'image\ttags\na.jpg\t[{"name": "café"}, "dog"]\nb.jpg\tdog\nsub/c.PNG\t\n',
+    "bare quotes": 'image\ttags\tnotes\na.jpg\tcafé;dog\t"A" b\nb.jpg\tdog\nsub/c.PNG\n',
+    "check marks": "image,café,dog\na.jpg,✓,1.00E+00\nb.jpg,,1\nsub/c.PNG,,\n",
     "ticks": "filename, café, dog\na.jpg, 1, 1\nb.jpg, 0, 1\nsub/c.PNG, 0, 0\n",
     "crosses": "photo;café;dog;notes\na.jpg;x;TRUE;nice\nb.jpg;;1,0;\nsub/c.PNG;;FALSE;\n",
 }
@@ -147,6 +152,11 @@ def test_real_ambiguity_names_the_option_that_settles_it(read, content, cause, o
     ("content", "message"),
     [
         ("", "is empty"),
+        ("image,Stichwort,Scanned,Sold\na.jpg,cat,yes,no", "--label-column"),
+        ("image,cat,person\na.jpg,1,2\nb.jpg,0,3", "'2' under 'person'"),
+        ("a.jpg,10,11,20,21,cat", "mixes numbers and text"),
+        ('image,tags\na.jpg,"cat, dog"\nb.jpg,"dog, bird"\nc,sea; sky', "--separator"),
+        ("image,tags,split\na.jpg,x,train\nb.jpg,x,test\nc,x,holdout", "'holdout' is no split"),
         ("cat\ndog\n", "zero-shot"),
         ('image,tags\na.jpg,"cat\nb.jpg,dog\n', "line 2 has a stray or unclosed quote"),
         ("image,cat,dog\na.jpg,1,0\nb.jpg,2,1\nc,0,0", "line 3: '2' under 'cat'"),
@@ -171,3 +181,11 @@ def test_missing_and_repeated_entries_are_listed(read):
 
 def test_synonyms_merge_chain_and_drop(read):
     assert read(CLEAN, synonyms={"DOG": "hound", "hound": "pet", "café": None})["a.jpg"] == ["pet"]
+
+
+def test_a_missing_first_image_is_not_taken_for_the_header(read):
+    assert read("Title,Keywords\nchurch,tower\na,Jää; säätö\nb,été".encode("cp1252")) == {
+        "a.jpg": ["Jää", "säätö"],
+        "b.jpg": ["été"],
+    }
+    assert read.problems == [("missing", "church")]

@@ -118,3 +118,16 @@ def test_merging_keeps_peoples_keywords_and_a_second_run_changes_nothing(theirs,
             )
             assert keywords_by_people(photo) == [(word,) for word in theirs]
         assert b"<!-- kept -->" in sidecar.read_bytes()
+
+
+def test_a_slash_in_a_keyword_makes_no_new_one(photo):
+    exiftool("-XMP-lr:HierarchicalSubject=Bands|AC/DC", photo)
+    write_tags(photo, ["cat"])
+    assert {keyword[-1] for keyword in keywords_by_people(photo)} == {"AC/DC"}
+
+
+def test_a_tag_that_a_person_deleted_stays_deleted(photo):
+    write_tags(photo, ["cat", "sun"])
+    exiftool(*(f"-XMP:{field}-=sun" for field in FIELDS), sidecar := f"{photo}.xmp")
+    write_tags(photo, ["sun", "sea"])
+    assert fields_of(sidecar)["Subject"] == ["sea"]

@@ -13,6 +13,7 @@ import stages
 import tagsmith
 from tagsmith.core.files import digest
 
+PARAMS = "stages.support.params"
 ROOTS = {package.__name__: list(package.__path__) for package in (stages, tagsmith)}
 
 
@@ -21,12 +22,13 @@ def code_fingerprint(module: str) -> str:
 
 
 def modules_used_by(module: str) -> set[str]:
-    used, waiting = set(), [module]
+    # That module only checks the parameters, whose values DVC watches.
+    used, waiting = {PARAMS}, [module]
     while waiting:
         if (name := waiting.pop()) not in used and _file(name):
             used.add(name)
             waiting += _imports(name)
-    return used
+    return used - {PARAMS}
 
 
 @cache
@@ -43,11 +45,12 @@ def _file(module: str) -> Path | None:
 
 @cache
 def _source(module: str) -> list[str]:
-    """A module's text, and that of the page templates and scripts in a package's folder."""
+    """A module's text, and that of the templates and scripts that it loads from `assets`."""
     path = _file(module)
     assert path
-    assets = sorted(path.parent.glob("assets/*")) if path.stem == "__init__" else []
-    return [file.read_text(encoding="utf-8") for file in (path, *assets)]
+    text = path.read_text(encoding="utf-8")
+    assets = sorted(path.parent.glob("assets/[!.]*")) if '"assets"' in text else []
+    return [text, *(asset.read_text(encoding="utf-8") for asset in assets)]
 
 
 @cache

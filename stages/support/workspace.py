@@ -1,14 +1,19 @@
 """Where each data set's files are. dvc.yaml declares the same paths."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from stages.support.params import Params
-from tagsmith.data.catalogue import CATALOGUE, Benchmark
-from tagsmith.data.download import is_url
-from tagsmith.data.settings import DatasetSettings
+from tagsmith.data.settings import DatasetSettings, is_url
 
+TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 FINGERPRINTS = Path("fingerprints.yaml")
+
+
+def real_checkout() -> Path:
+    """Under `dvc exp run --temp` or `--queue`, stages run in a copy that is soon deleted."""
+    return Path(os.environ.get("DVC_ROOT", ".")).resolve()
 
 
 @dataclass(frozen=True)
@@ -19,10 +24,6 @@ class Workspace:
     @property
     def settings(self) -> DatasetSettings:
         return self.params.datasets[self.name]
-
-    @property
-    def benchmark(self) -> Benchmark | None:
-        return CATALOGUE.get(self.name)
 
     @property
     def local_source(self) -> Path | None:
@@ -42,7 +43,7 @@ class Workspace:
     def corrections(self) -> list[Path]:
         """A file for each round, so that a later one can't replace an earlier one."""
         files = Path("corrections", self.name).glob("[!.~]*")
-        return sorted(path for path in files if path.suffix.lower() in (".csv", ".xlsx"))
+        return sorted(path for path in files if path.suffix.lower() in TABLES)
 
     @property
     def manifest(self) -> Path:

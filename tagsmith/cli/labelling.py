@@ -63,10 +63,9 @@ def init(
         options = _options(context.params)
         annotations = _read(images, labels, options)
         _describe(annotations, problems_shown=SHOWN)
-        in_sidecars = annotations.format == "keywords"
-        create_project(
-            folder, OwnImages(images, labels, options, preset, share_images, in_sidecars)
-        )
+        # The format is recorded, so that a file added to the folder later can't change it.
+        options = options.model_copy(update={"format": annotations.format})
+        create_project(folder, OwnImages(images, labels, options, preset, share_images))
         print("\nOn this machine's CPU:")
         for line in estimates([images / entry.image for entry in annotations.entries]):
             print(f"  {line}")
@@ -113,7 +112,7 @@ def _describe(annotations: "Annotations", problems_shown: int | None = None) -> 
     counts = Counter(label for entry in entries for label in entry.labels)
     kinds = Counter(problem.kind for problem in problems)
     lines = [
-        f"Format:   {annotations.format}",
+        f"Format:   {'; '.join([annotations.format, *annotations.notes])}",
         f"Images:   {len(entries):,} labelled, {sum(not e.labels for e in entries):,} of them with "
         f"no tag; {annotations.unlabelled:,} more are not listed, and are left out",
         f"Labels:   {len(counts):,}: "

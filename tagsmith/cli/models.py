@@ -35,7 +35,7 @@ def export(
     """Write a bundle as one ONNX file, and check that it gives the same tags."""
     from itertools import islice
 
-    from tagsmith.data.images import image_files
+    from tagsmith.data.walking import image_files
     from tagsmith.delivery import export as onnx_export
     from tagsmith.delivery.tagger import Tagger
 

@@ -59,7 +59,6 @@ class OwnImages:
     options: LabelOptions
     preset: str
     share: bool
-    labels_in_sidecars: bool
 
 
 def refuse_to_overwrite(folder: Path, images: Path | None) -> None:
@@ -128,7 +127,7 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
         else:
             copy_folder(source, folder / name)
             params["shared_folders"].append(name)
-    if own.share and not own.labels_in_sidecars:
+    if own.share and own.options.format != "keywords":
         _append(folder / ".dvcignore", "*.xmp")
 
     selected = {"datasets": ["images"], "extract": [own.preset], "train_fusion": [own.preset]}

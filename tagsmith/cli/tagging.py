@@ -64,7 +64,7 @@ def search(
 
 def untag(paths: Images) -> None:
     """Remove the tags that `tag --xmp` wrote. People's keywords stay."""
-    from tagsmith.data.images import image_files
+    from tagsmith.data.walking import image_files
     from tagsmith.delivery.tagger import Tagged
 
     tally = _Tally(_count(paths))
@@ -102,7 +102,7 @@ def _load(model: Path) -> "Tagger":
 
 
 def _count(paths: list[Path]) -> int:
-    from tagsmith.data.images import image_files
+    from tagsmith.data.walking import image_files
 
     if len(paths) == 1 and not paths[0].exists():
         raise TagsmithError(f"{paths[0]} does not exist")

@@ -46,12 +46,16 @@ def file_state(path: Path | str) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {os.path.abspath(path)}"
 
 
-def per_file(name: str, function: Callable[[Path], Any]) -> Callable[[Path], Any]:
-    """Remember `function(path)`, a JSON value, for as long as the file stays unchanged."""
+def per_file(
+    name: str,
+    function: Callable[[Path], Any],
+    also: Callable[[Path], list[Path]] = lambda path: [],
+) -> Callable[[Path], Any]:
+    """Remember `function(path)`, a JSON value, until that file or one of `also(path)` changes."""
     store = Store("files", name)
 
     def remembered(path: Path) -> Any:
-        state = file_state(path)
+        state = "\n".join(map(file_state, [path, *also(path)]))
         if (known := store.get(state)) is None:
             known = json.dumps(function(path)).encode()
             store.put([(state, known)])

@@ -34,5 +34,7 @@ class Annotations:
     vocabulary: list[str] | None = None
     """The labels that a benchmark declares. Without it, they are taken from the entries."""
     problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """How the labels were understood."""
     unlabelled: int = 0
     """How many images in the folder have no entry."""

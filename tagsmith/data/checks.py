@@ -59,6 +59,13 @@ def checks_for(manifest: Manifest, benchmark: Benchmark | None) -> Iterator[Chec
         "BeBetween",
         {"max_value": 1},
     )
+    yield Check(
+        "every split has a tagged image",
+        "tag more images; nothing can be learned or measured without",
+        images["labels"].map(len).groupby(images["split"]).sum(),
+        "BeBetween",
+        {"min_value": 1},
+    )
     if benchmark:
         yield from _benchmark_checks(images, benchmark)
     trained = images["labels"][images["split"] == "train"].explode().value_counts()

@@ -6,7 +6,7 @@ from pathlib import Path
 from tagsmith.core.errors import TagsmithError
 from tagsmith.data.annotations import Annotations, Problem
 from tagsmith.data.labels.grids import candidate_grids
-from tagsmith.data.labels.table_layout import TICKS, plain
+from tagsmith.data.labels.table_layout import plain, tick
 from tagsmith.data.settings import LabelOptions
 from tagsmith.data.spreadsheet import from_text
 from tagsmith.data.vocabulary import label_key, tidy
@@ -39,9 +39,9 @@ def read_corrections(path: Path) -> list[Correction]:
     for row in grid.rows[grid.rows.index(header) + 1 :]:
         image, label, suggestion, apply = (from_text(row[column]) for column in columns)
         place = f"{path.name} line {row.number}"
-        if apply.casefold() not in TICKS:
+        if tick(apply) is None:
             raise TagsmithError(f"{place}: `apply` is {apply!r}; write yes or no")
-        if not TICKS[apply.casefold()]:
+        if not tick(apply):
             continue
         if suggestion.casefold() not in ("add", "remove") or not label:
             raise TagsmithError(f"{place} needs a label, and `add` or `remove` as its suggestion")

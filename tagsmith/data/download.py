@@ -14,10 +14,6 @@ MEGABYTE = 1024**2
 ATTEMPTS = 3
 
 
-def is_url(source: str) -> bool:
-    return urlsplit(source).scheme in ("http", "https")
-
-
 def download(url: str, checksum: str | None, remedy: str) -> Path:
     """The file at `url`. On failure the message ends with `remedy`."""
     import requests

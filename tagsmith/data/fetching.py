@@ -5,8 +5,9 @@ from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.data.archives import unpack
-from tagsmith.data.download import download, is_url, matches
-from tagsmith.data.images import walk
+from tagsmith.data.download import download, matches
+from tagsmith.data.settings import is_url
+from tagsmith.data.walking import walk
 
 
 def fetch(source: str, checksum: str | None, target: Path, remedy: str) -> None:

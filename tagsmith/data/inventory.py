@@ -7,8 +7,9 @@ from pathlib import Path
 from tagsmith.core.files import file_hash
 from tagsmith.core.parallel import threaded
 from tagsmith.core.progress import progress
+from tagsmith.core.recipes import code_hash
 from tagsmith.core.store import per_file
-from tagsmith.data.images import LOADER_VERSION, UnreadableImageError, check_size, load_image
+from tagsmith.data.images import UnreadableImageError, check_size, load_image
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def content_hasher() -> Callable[[Path], str]:
 def survey(paths: Sequence[Path]) -> list[ImageFacts]:
     """Decode every image once, so that a damaged one is found before any training."""
     hash_of = content_hasher()
-    look_of = per_file(f"looks-{LOADER_VERSION}", _look)
+    look_of = per_file(f"looks-{code_hash('data/images', 'data/duplicates')}", _look)
 
     def facts(path: Path) -> ImageFacts:
         try:

@@ -9,7 +9,7 @@ from PIL import IptcImagePlugin
 from tagsmith.core.errors import TagsmithError
 from tagsmith.data.images import opened
 from tagsmith.data.text import decode, read_bytes
-from tagsmith.data.vocabulary import label_key
+from tagsmith.data.vocabulary import label_key, tidy
 from tagsmith.data.xml import parse_xml
 
 NAMESPACES = {
@@ -49,13 +49,15 @@ def values_of(packet: etree._Element, field: str) -> list[str]:
 
 
 def keywords_in(packet: etree._Element) -> list[Keyword]:
-    flat = values_of(packet, "dc:subject")
-    return [
-        # A flat keyword such as AC/DC stays whole, even where a slash separates levels.
-        tuple(value.split(separator)) if separator and value not in flat else (value,)
-        for field, separator in KEYWORD_FIELDS.items()
-        for value in values_of(packet, field)
-    ]
+    keywords: list[Keyword] = []
+    for field, separator in KEYWORD_FIELDS.items():
+        # An earlier field shows when a slash is part of a keyword, as in AC/DC.
+        earlier = {separator.join(keyword): keyword for keyword in keywords}
+        for value in values_of(packet, field):
+            keywords.append(
+                earlier.get(value, tuple(value.split(separator))) if separator else (value,)
+            )
+    return keywords
 
 
 def embedded(photo: Path) -> tuple[list[Keyword], list[str]]:
@@ -65,12 +67,18 @@ def embedded(photo: Path) -> tuple[list[Keyword], list[str]]:
             image.load()  # its metadata may follow the pixels
         xmp = image.info.get("xmp") or b""
         iptc = (IptcImagePlugin.getiptcinfo(image) or {}).get(IPTC_KEYWORDS) or []
-    words = [iptc] if isinstance(iptc, bytes) else iptc
-    keywords: list[Keyword] = [(decode(word, "an IPTC keyword").strip(),) for word in words]
-    if not (xmp := xmp.strip(b"\0 \n")):
-        return keywords, []
-    packet = parse_xml(xmp, "the XMP inside it")
-    return keywords_in(packet) + keywords, values_of(packet, OUR_TAGS)
+    packet = parse_xml(xmp.strip(b"\0 \n") or b"<none/>", "the XMP inside it")
+    keywords, words = keywords_in(packet), [iptc] if isinstance(iptc, bytes) else iptc
+    words = [word for word in words if not _is_garbled_copy(word, keywords)]
+    keywords += [(tidy(decode(word, "an IPTC keyword")),) for word in words]
+    return keywords, values_of(packet, OUR_TAGS)
+
+
+def _is_garbled_copy(iptc: bytes, in_xmp: list[Keyword]) -> bool:
+    """IPTC often repeats the XMP, in an old encoding that it doesn't name."""
+    is_utf8 = iptc.decode(errors="ignore").encode() == iptc
+    outline = iptc.decode("ascii", "ignore").encode()
+    return not is_utf8 and any(k[-1].encode("ascii", "ignore") == outline for k in in_xmp)
 
 
 def read_sidecar(path: Path) -> etree._Element:

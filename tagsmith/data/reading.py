@@ -32,11 +32,15 @@ def collect(
     corrections: Sequence[Path] = (),
 ) -> Collection:
     annotations.entries = unify(annotations.entries, synonyms)
-    if annotations.vocabulary:
-        declared = [unify([Entry("", [w])], synonyms)[0] for w in annotations.vocabulary]
-        annotations.vocabulary = list(dict.fromkeys(w for entry in declared for w in entry.labels))
+
+    def meant(label: str) -> list[str]:
+        return unify([Entry("", [label])], synonyms)[0].labels
+
+    if declared := annotations.vocabulary:
+        annotations.vocabulary = list(dict.fromkeys(new for old in declared for new in meant(old)))
     for path in corrections:
-        apply_corrections(annotations, read_corrections(path))
+        rows = read_corrections(path)
+        apply_corrections(annotations, [replace(c, label=w) for c in rows for w in meant(c.label)])
 
     surveyed = survey([root / entry.image for entry in annotations.entries])
     pairs = [

@@ -8,6 +8,10 @@ from pydantic import ConfigDict, Field, model_validator
 from tagsmith.core.settings import Settings
 
 
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
 class SplitSettings(Settings):
     val: float = Field(default=0.15, gt=0, lt=1)
     test: float = Field(default=0.15, gt=0, lt=1)

@@ -1,12 +1,15 @@
 """Reading users' text files."""
 
+import re
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from tagsmith.core.errors import TagsmithError
 
 MAX_BYTES = 1024**3
+WESTERN = "windows-1252"
+NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0]{4}")  # no Western word has four accents in a row
 
 
 def read_bytes(path: Path) -> bytes:
@@ -20,11 +23,12 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 
 
 def decode(content: bytes, name: object, encoding: str | None = None) -> str:
-    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=encodings).best()
-    if decoded is None:
+    named = [encoding] if encoding else []
+    read = UnicodeDammit(content, named, user_encodings=["utf-8", WESTERN])
+    text = read.unicode_markup or ""
+    if not encoding and read.original_encoding == WESTERN and NOT_WESTERN.search(text):
         raise TagsmithError(
-            f"{name} is not text in {' or '.join(encodings)}; "
+            f"{name} is neither Unicode nor Western European text; "
             "save it as UTF-8, or name its encoding with --encoding"
         )
-    return str(decoded)
+    return text

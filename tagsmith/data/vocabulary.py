@@ -8,7 +8,8 @@ from dataclasses import replace
 from tagsmith.core.errors import TagsmithError
 from tagsmith.data.annotations import Entry
 
-INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+CONTROL_CHARACTERS = [code for code in range(32) if not chr(code).isspace()]
+INVISIBLE = dict.fromkeys([*CONTROL_CHARACTERS, *map(ord, "\u200b\u200e\u200f\u2060\ufeff")])
 
 
 def tidy(label: str) -> str:

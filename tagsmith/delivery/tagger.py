@@ -14,8 +14,9 @@ import numpy as np
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import progress
-from tagsmith.data.images import Paths, UnreadableImageError, image_files
+from tagsmith.data.images import UnreadableImageError
 from tagsmith.data.vocabulary import label_key
+from tagsmith.data.walking import Paths, image_files
 from tagsmith.delivery.decisions import Rule
 from tagsmith.delivery.scoring import Scorer
 

@@ -68,7 +68,9 @@ AS_TEXT: dict[str, Callable[[Iterable[Tagged], TextIO], None]] = {
 def write_results(results: Iterable[Tagged], format: str | None, output: Path | None) -> None:
     """To `output`, whose extension is the default format, or else to standard output."""
     extension = output.suffix.lower().lstrip(".") if output else ""
-    format = format or (extension if extension in (*AS_TEXT, "parquet") else "table")
+    format = format or ("table" if extension in ("", "txt") else extension)
+    if format not in (*AS_TEXT, "parquet"):
+        raise TagsmithError(f"can't write .{format}; use .csv, .jsonl, .parquet or .txt")
     if output is None:
         if format == "parquet":
             raise TagsmithError("Parquet needs a file; add --output tags.parquet")

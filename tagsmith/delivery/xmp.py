@@ -9,7 +9,6 @@ from lxml import etree
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
-from tagsmith.data.images import SUFFIXES
 from tagsmith.data.metadata import (
     KEYWORD_FIELDS,
     NAMESPACES,
@@ -17,12 +16,14 @@ from tagsmith.data.metadata import (
     Keyword,
     items_of,
     keywords_by_people,
+    keywords_in,
     rdf_of,
     read_sidecar,
     sidecars_of,
     values_of,
 )
 from tagsmith.data.vocabulary import label_key
+from tagsmith.data.walking import SUFFIXES
 
 EMPTY = (
     f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{NAMESPACES["rdf"]}"/></x:xmpmeta>'
@@ -30,9 +31,14 @@ EMPTY = (
 
 
 def write_tags(photo: Path, tags: Sequence[str]) -> bool:
-    """Replace the tags that tagsmith gave a photo, and say whether its sidecar changed."""
-    theirs = keywords_by_people(photo)
-    sidecar = _sidecar_for(photo)
+    """Replace the tags that tagsmith gave a photo, and say whether a sidecar changed."""
+    theirs, main = keywords_by_people(photo), _sidecar_for(photo)
+    wanted = {**dict.fromkeys(sidecars_of(photo), ()), main: tags}
+    changed = [_merge(sidecar, theirs, ours) for sidecar, ours in wanted.items()]
+    return any(changed)
+
+
+def _merge(sidecar: Path, theirs: list[Keyword], tags: Sequence[str]) -> bool:
     packet = read_sidecar(sidecar) if sidecar.exists() else etree.fromstring(EMPTY)
     taken = {label_key(keyword[-1]) for keyword in theirs}
     ours = [tag for tag in tags if label_key(tag) not in taken]
@@ -41,12 +47,15 @@ def write_tags(photo: Path, tags: Sequence[str]) -> bool:
         return False
 
     outdated = set(map(label_key, before)) - set(map(label_key, ours)) - taken
+    # A tag of ours that a person has deleted stays deleted.
+    present = {label_key(keyword[-1]) for keyword in keywords_in(packet)}
+    shown = [tag for tag in ours if tag not in before or label_key(tag) in present]
     try:
         for field, separator in KEYWORD_FIELDS.items():
             _remove(packet, field, outdated)
             # A manager reads only the first field that it finds, so a new one must hold it all.
             copied = [] if values_of(packet, field) or not ours else _spelled(theirs, separator)
-            _add(packet, field, [*copied, *ours])
+            _add(packet, field, [*copied, *shown])
         _remove(packet, OUR_TAGS, set(map(label_key, before)))
         _add(packet, OUR_TAGS, ours)
     except ValueError as error:

@@ -53,8 +53,11 @@ def train_on_features(method: Method, features: Features, manifest: Manifest) ->
 def calibrated(
     encoders: list[Encoder], steps: list[Step], manifest: Manifest, scores: np.ndarray
 ) -> Trained:
-    """`scores` has a row for every image; those of the training images are dropped."""
-    held_out = scores[manifest.rows_in("val", "test")]
-    return Trained(encoders, steps, manifest.only("val", "test"), held_out).followed_by(
-        Calibrator()
-    )
+    """`scores` has a row for every image; those of the training images are dropped.
+
+    The curve changes no ranking, so it can't flatter the validation mAP that picks the winner.
+    It isn't cross-fitted, since a curve for each fold would shuffle that ranking and lower it.
+    """
+    calibrator = Calibrator().fit(scores[manifest.rows_in("val")], manifest.only("val").targets())
+    held_out = calibrator.predict_proba(scores[manifest.rows_in("val", "test")])
+    return Trained(encoders, steps + calibrator.steps_, manifest.only("val", "test"), held_out)

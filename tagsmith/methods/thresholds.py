@@ -39,7 +39,8 @@ def precision_thresholds(scores: np.ndarray, targets: np.ndarray) -> dict[str, f
     sure = (right + 0.5 - np.sqrt(right * (given - right) / given + 0.25)) / (given + 1)
     sure[:-1][ranked[:-1] == ranked[1:]] = 0  # a threshold can't fall between tied scores
     return {
-        f"{precision:.2f}": float(ranked[reached[-1]])
+        # A strong model could reach the target while giving tags that it believes to be wrong.
+        f"{precision:.2f}": float(max(ranked[reached[-1]], min(precision, 0.5)))
         for precision in PRECISIONS
         if len(reached := np.flatnonzero(sure >= precision))
     }

@@ -14,10 +14,6 @@ from tagsmith.networks.embedding import embed, listed_pixels
 BATCH = 64
 
 
-def mixed_precision(device: str) -> torch.autocast:
-    return torch.autocast(device, torch.float16, enabled=device == "cuda")
-
-
 def embed_on_device(
     encoder: Encoder, network: nn.Module, paths: Sequence[Path], hashes: Sequence[str], device: str
 ) -> np.ndarray:
@@ -27,9 +23,10 @@ def embed_on_device(
 
 
 def run(network: nn.Module, paths: list[Path], size: int, device: str) -> Iterator[np.ndarray]:
+    """In float32, as the bundle's graph will be, so that its scores are those evaluated."""
     network.to(device, memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
     decoded = threaded(lambda path: listed_pixels(path, size), paths, ahead=4 * BATCH)
     for batch in batches(decoded, BATCH):
-        with torch.inference_mode(), mixed_precision(device):
+        with torch.inference_mode():
             vectors = network(torch.from_numpy(np.stack(batch)).to(device))
-        yield from vectors.float().cpu().numpy()
+        yield from vectors.cpu().numpy()

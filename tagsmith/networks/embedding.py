@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from safetensors import SafetensorError
 
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.errors import TagsmithError
@@ -74,7 +75,10 @@ def cache_features(folder: Path) -> None:
         return
     done, state = Store("files", "cached-features"), file_state(folder / RECORD)
     if done.get(state) is None:
-        features = Features.load(folder)
+        try:
+            features = Features.load(folder)
+        except (OSError, ValueError, SafetensorError):
+            return  # half written or half pulled; DVC is about to make them again
         for encoder, matrix in features.by_encoder():
             cache = EmbeddingCache(encoder.run_on(features.device).key)
             new = [row for row, content in enumerate(features.hashes) if cache.get(content) is None]

@@ -27,7 +27,7 @@ class Examples:
 
     def batch(self, rows: Tensor, device: str, augment: bool = False) -> Tensor:
         views = torch.randint(self.inputs.shape[1] if augment else 1, rows.shape)
-        batch = self.inputs[rows, views].to(device, non_blocking=True)
+        batch = self.inputs[rows, views].to(device)
         if batch.dtype == torch.uint8:
             return random_view(batch) if augment else batch
         return batch.contiguous(memory_format=torch.channels_last) if batch.ndim == 4 else batch

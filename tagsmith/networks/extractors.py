@@ -12,7 +12,7 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.features import Features
 from tagsmith.core.files import cache_folder, digest, read_json, write_json
 from tagsmith.core.progress import say
-from tagsmith.data.images import LOADER_VERSION
+from tagsmith.core.recipes import code_hash
 from tagsmith.networks.embedding import embed
 from tagsmith.networks.settings import ExtractorSettings
 from tagsmith.networks.weights import REPOSITORIES, Weights, find_weights
@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from tagsmith.networks.backbones import Backbone
     from tagsmith.networks.vit import PooledTransformer
 
-RECIPE_VERSION = 1
-"""Part of every cache key: raise it with any change that alters what a backbone computes."""
+RECIPE = ("data/images", "networks/backbones", "networks/vit", "networks/graphs")
 
 
 def extract(
@@ -54,7 +53,7 @@ def choose_precision(settings: ExtractorSettings, backbone: str, device: str) ->
 
 
 def stock_encoder(weights: Weights, precision: Precision) -> Encoder:
-    key = digest(weights.backbone, weights.hash, precision, LOADER_VERSION, RECIPE_VERSION)
+    key = digest(weights.backbone, weights.hash, precision, code_hash(*RECIPE))
     record = cache_folder("graphs") / f"{key}.json"
     graph = record.with_suffix(".onnx")
     with FileLock(f"{record}.lock"):

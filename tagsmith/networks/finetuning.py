@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import digest, file_hash
-from tagsmith.data.images import LOADER_VERSION
+from tagsmith.core.recipes import code_hash
 from tagsmith.networks.accelerated import run
 from tagsmith.networks.backbones import Backbone, load_backbone
 from tagsmith.networks.costs import parameter_count
@@ -26,7 +26,9 @@ from tagsmith.networks.graphs import blank_image, export_graph
 from tagsmith.networks.settings import FinetuneSettings
 from tagsmith.networks.surgery import split_before_last_block
 from tagsmith.networks.training import Trainer
-from tagsmith.networks.weights import REPOSITORIES, find_weights
+from tagsmith.networks.weights import find_weights
+
+RECIPE = ("data/images", "networks/backbones", "networks/surgery", "networks/finetuning")
 
 
 class Bag(nn.Module):
@@ -85,8 +87,6 @@ class TunedNetwork(nn.Module):
 
 
 def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
-    if settings.backbone in REPOSITORIES:
-        raise TagsmithError(f"to fine-tune, name a timm model in place of {settings.backbone}")
     weights = find_weights(settings.backbone, settings.weights)
     backbone = load_backbone(weights)
     torch.manual_seed(settings.seed)
@@ -94,7 +94,9 @@ def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
     network = TunedNetwork(backbone, labels, settings)
     start_at_prior(network.classifier.linear, torch.from_numpy(job.targets[job.train]))
     stock = Encoder(
-        key=digest(weights.backbone, weights.hash, settings.tune, settings.crops, LOADER_VERSION),
+        key=digest(
+            weights.backbone, weights.hash, settings.tune, settings.crops, code_hash(*RECIPE)
+        ),
         graph=job.folder / "trunk.onnx",
         size=backbone.size,
         views=backbone.views,
@@ -124,10 +126,10 @@ def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
 
     graph = job.folder / "network.onnx"
     export_graph(network, blank_image(backbone.size), graph, outputs=("features", "scores"))
-    tuned = {"key": digest(file_hash(graph), LOADER_VERSION), "graph": graph}
+    tuned = {"key": digest(file_hash(graph), code_hash("data/images")), "graph": graph}
     encoder = stock.model_copy(update=tuned | {"output": "scores", "views": [labels]})
-    if job.device == "cpu":  # so that extracting the tuned features costs nothing more
-        EmbeddingCache(encoder.as_features(bags.shape[2]).key).put(job.hashes, bags[:, 0])
+    features = encoder.as_features(bags.shape[2]).run_on(job.device)
+    EmbeddingCache(features.key).put(job.hashes, bags[:, 0])  # so that extracting them is free
     return FittedNetwork(encoder, scores, history, {"feature_width": bags.shape[2]})
 
 

@@ -5,7 +5,7 @@ from torch import nn
 
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.files import digest, file_hash
-from tagsmith.data.images import LOADER_VERSION
+from tagsmith.core.recipes import code_hash
 from tagsmith.networks.cm_supplement import SIZE, DoubleChannel, cm_supplement, plain_cnn, rarity
 from tagsmith.networks.costs import costs, parameter_count
 from tagsmith.networks.examples import decoded
@@ -45,7 +45,7 @@ def train_from_scratch(settings: ScratchSettings, job: Job) -> FittedNetwork:
     graph = job.folder / "network.onnx"
     export_graph(scorer, blank_image(SIZE), graph, outputs=("scores",))
     encoder = Encoder(
-        key=digest(file_hash(graph), LOADER_VERSION),
+        key=digest(file_hash(graph), code_hash("data/images")),
         graph=graph,
         output="scores",
         size=SIZE,

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from tagsmith.core.settings import Settings
 
@@ -41,9 +41,25 @@ class FinetuneSettings(TrainingSettings):
     head_learning_rate: float | None = Field(default=None, gt=0)
     crops: bool = False
 
+    @field_validator("backbone")
+    @classmethod
+    def _not_a_preset(cls, name: str) -> str:
+        if name in ("dinov2-small", "siglip2-base"):
+            raise ValueError("the presets' backbones stay frozen; name alexnet or a timm model")
+        return name
+
 
 class ScratchSettings(TrainingSettings):
     architecture: Literal["cm_supplement", "plain_cnn", "dccnn"]
     dilation: bool = True
     supplement: bool = True
     inception: bool = True
+
+    @model_validator(mode="after")
+    def _switches_apply(self) -> Self:
+        switched = not (self.dilation and self.supplement and self.inception)
+        if switched and self.architecture != "cm_supplement":
+            raise ValueError(
+                "only cm_supplement has dilation, supplement and inception to turn off"
+            )
+        return self

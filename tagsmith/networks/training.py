@@ -16,7 +16,6 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.core.progress import progress, say
-from tagsmith.networks.accelerated import mixed_precision
 from tagsmith.networks.examples import Examples
 from tagsmith.networks.losses import LOSSES
 from tagsmith.networks.settings import TrainingSettings
@@ -82,7 +81,8 @@ class Trainer:
             history.images_per_second = len(self.train) / (time.perf_counter() - start)
             watched = self.train[:: max(1, len(self.train) // WATCHED_TRAINING_IMAGES)]
             val_map = self._map(self.val)
-            if all(val_map > point["val_map"] for point in history.curves):
+            # A few validation images often tie, and the longer-trained network is the better bet.
+            if all(val_map >= point["val_map"] for point in history.curves):
                 history.best_epoch, best = epoch, deepcopy(self.network.state_dict())
             history.curves.append(
                 {"epoch": epoch, "loss": loss, "train_map": self._map(watched), "val_map": val_map}
@@ -125,9 +125,9 @@ class Trainer:
             self.optimizer.zero_grad()
             for learner, order in zip(learners, orders, strict=True):
                 inputs = self.examples.batch(order[step], device, settings.augment)
-                with mixed_precision(device):
+                with torch.autocast(device, torch.float16, enabled=device == "cuda"):
                     logits = learner.module(inputs)
-                truth = targets[order[step]].to(device, non_blocking=True)
+                truth = targets[order[step]].to(device)
                 loss = LOSSES[settings.loss](logits.float(), truth)
                 self.scaler.scale(loss).backward()
                 total += loss.detach()

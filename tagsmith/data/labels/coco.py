@@ -6,13 +6,15 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.data.annotations import Entry, Problem
 from tagsmith.data.labels.source import LabelSource
 
+MARKS = ('"images"', '"categories"')
+
 
 def _files(source: LabelSource) -> list[Path]:
-    return source.containing(".json", '"images"', '"categories"')
+    return [path for path in source.files(".json") if all(m in source.text(path) for m in MARKS)]
 
 
 def recognises(source: LabelSource) -> bool:
-    return bool(_files(source))
+    return bool(source.containing(".json", *MARKS))
 
 
 def read(source: LabelSource) -> list[Entry]:
@@ -29,20 +31,20 @@ def read(source: LabelSource) -> list[Entry]:
 
 def _read_file(source: LabelSource, path: Path) -> list[Entry]:
     document, name = source.json(path), source.name(path)
-    categories = {str(item["id"]): str(item["name"]).strip() for item in document["categories"]}
+    categories = {str(item["id"]): item["name"] for item in document["categories"]}
     entries: dict[str, Entry] = {}
     for image in document["images"]:
         if (number := str(image["id"])) in entries:
             raise TagsmithError(f"{path} gives two images the id {number}")
         place = f"{name} image {number}"
         file = source.beside(path, image["file_name"])
-        entries[number] = Entry(file, [], split=source.split_of(path), place=place)
+        entries[number] = Entry(file, [], place=place)
     for item in document["annotations"]:
         image, category = str(item["image_id"]), str(item["category_id"])
-        if category not in categories:
-            raise TagsmithError(f"{path} uses category {category}, which it does not define")
+        if categories.get(category) in (None, ""):
+            raise TagsmithError(f"{path} uses category {category}, but gives it no name")
         if image in entries:
-            entries[image].labels.append(categories[category])
+            entries[image].labels.append(str(categories[category]))
         else:
             detail = f"{name} has an object in it, but does not list it"
             source.problems.append(Problem("missing", f"image {image}", detail))

@@ -5,12 +5,13 @@ from collections import defaultdict
 from tagsmith.data.annotations import Entry
 from tagsmith.data.images import UnreadableImageError
 from tagsmith.data.inventory import content_hasher
-from tagsmith.data.labels.source import SPLIT_NAMES, LabelSource, split_in
+from tagsmith.data.labels.source import LabelSource
 
 
 def _labelled(source: LabelSource) -> dict[str, list[str]]:
+    splits = source.index.split_level
     folders = {
-        image: [name for name in image.split("/")[:-1] if name.casefold() not in SPLIT_NAMES]
+        image: [name for level, name in enumerate(image.split("/")[:-1]) if level != splits]
         for image in source.index.images
     }
     return {image: labels for image, labels in folders.items() if labels}
@@ -30,5 +31,5 @@ def read(source: LabelSource) -> list[Entry]:
         except UnreadableImageError:
             shared = []  # reported with the other unreadable images
         shared.extend(labels)
-        entries.append(Entry(image, shared, split=split_in(image), place=image))
+        entries.append(Entry(image, shared, place=image))
     return entries

@@ -52,8 +52,9 @@ def read_labels(images: Path, labels: Path | None, options: LabelOptions) -> Ann
         raise TagsmithError(f"unknown label format {name!r}; choose {', '.join(FORMATS)}")
     entries = _match(FORMATS[name].read(source), source)
     return Annotations(
-        "; ".join([name, *dict.fromkeys(source.notes)]),
+        name,
         entries,
+        notes=list(dict.fromkeys(source.notes)),
         problems=source.problems,
         unlabelled=len(index.images) - len(entries),
     )
@@ -91,10 +92,11 @@ def _match(entries: list[Entry], source: LabelSource) -> list[Entry]:
             detail = f"in {first.place} and {entry.place}; it gets the tags of both"
             source.problems.append(Problem("repeated", path, detail))
             first.labels.extend(entry.labels)
-            if first.split != entry.split:
+            if entry.split and first.split != entry.split:
                 raise TagsmithError(f"{path} is in two splits ({first.place}, {entry.place})")
         else:
-            matched[path] = replace(entry, image=path, labels=list(entry.labels))
+            split = entry.split or source.index.split_of(path)
+            matched[path] = replace(entry, image=path, labels=list(entry.labels), split=split)
     source.problems.extend(missing)
     if len(missing) > len(matched):
         raise TagsmithError(
@@ -107,4 +109,6 @@ def _match(entries: list[Entry], source: LabelSource) -> list[Entry]:
         raise TagsmithError(f"most label files can't be read: {listing(bad, 2)}")
     if not matched:
         raise TagsmithError(f"{source.path} lists no images")
+    if all(entry.split in ("val", "test") for entry in matched.values()):  # one part of a set
+        return [replace(matched[path], split=None) for path in sorted(matched)]
     return [matched[path] for path in sorted(matched)]

@@ -44,9 +44,11 @@ def candidate_grids(path: Path, options: LabelOptions) -> list[Grid]:
         return [_json_lines(path, text)]
     if hint := re.match(r'"?sep=(.)"?\r?\n', text):  # a first line that Excel understands
         return [_delimited("\n" + text[hint.end() :], hint[1])]
-    return [_delimited(text, delimiter) for delimiter in "\t,;|" if delimiter in text] or [
-        _delimited(text, ",")
-    ]
+    grids = [_delimited(text, delimiter) for delimiter in "\t,;|" if delimiter in text]
+    if "\t" in text and grids[0].error:  # in many TSV files, a quote is just a character
+        lines = enumerate((line.split("\t") for line in text.splitlines()), start=1)
+        grids[0] = Grid(list(_rows(lines)))
+    return grids or [_delimited(text, ",")]
 
 
 def _rows(numbered: Iterator[tuple[int, list[str]]]) -> Iterator[Row]:

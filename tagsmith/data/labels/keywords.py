@@ -1,10 +1,14 @@
 """The photos' own XMP and IPTC keywords. A photo without any is unlabelled."""
 
+from pathlib import Path
+
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import progress
+from tagsmith.core.recipes import code_hash
+from tagsmith.core.store import per_file
 from tagsmith.data.annotations import Entry, Problem
 from tagsmith.data.labels.source import LabelSource
-from tagsmith.data.metadata import keywords_by_people
+from tagsmith.data.metadata import keywords_by_people, sidecars_of
 
 
 def recognises(source: LabelSource) -> bool:
@@ -12,14 +16,20 @@ def recognises(source: LabelSource) -> bool:
 
 
 def read(source: LabelSource) -> list[Entry]:
+    remembered = per_file(
+        f"keywords-{code_hash('data/metadata', 'data/labels/keywords')}", _labels, also=sidecars_of
+    )
     entries = []
     for image in progress(source.index.images, "reading keywords", len(source.index.images)):
         try:
-            keywords = keywords_by_people(source.index.folder / image)
-        except TagsmithError as error:
+            if labels := remembered(source.index.folder / image):
+                entries.append(Entry(image, labels, place=image))
+        except (TagsmithError, OSError) as error:
             source.problems.append(Problem("unreadable", image, str(error)))
-            continue
-        notes = {level for levels in keywords if levels[0] == "darktable" for level in levels}
-        if labels := [levels[-1] for levels in keywords if levels[-1] not in notes]:
-            entries.append(Entry(image, list(dict.fromkeys(labels)), place=image))
     return entries
+
+
+def _labels(photo: Path) -> list[str]:
+    keywords = keywords_by_people(photo)
+    notes = {level for levels in keywords if levels[0] == "darktable" for level in levels}
+    return list(dict.fromkeys(levels[-1] for levels in keywords if levels[-1] not in notes))

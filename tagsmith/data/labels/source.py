@@ -10,16 +10,10 @@ from typing import Any
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.data.annotations import Entry, Problem
-from tagsmith.data.images import walk
 from tagsmith.data.labels.names import ImageIndex
 from tagsmith.data.settings import LabelOptions
 from tagsmith.data.text import read_text
-
-SPLIT_NAMES = {
-    **dict.fromkeys(("train", "training"), "train"),
-    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
-    **dict.fromkeys(("test", "testing"), "test"),
-}
+from tagsmith.data.walking import walk
 
 
 @dataclass
@@ -63,9 +57,6 @@ class LabelSource:
         except (json.JSONDecodeError, RecursionError) as error:
             raise TagsmithError(f"{path} is not valid JSON: {error}") from error
 
-    def split_of(self, path: Path) -> str | None:
-        return split_in(self.name(path))
-
     def beside(self, path: Path, image: str) -> str:
         """A name from a label file, taken from the file's own folder if the image is there."""
         folder = os.path.dirname(self.name(path))
@@ -84,12 +75,6 @@ class LabelSource:
             except TagsmithError as error:
                 self.problems.append(Problem("bad label file", name, str(error)))
                 continue
-            image = self.index.find_for(name) or named or os.path.splitext(name)[0]
-            entries.append(Entry(image, labels, split=self.split_of(path), place=name))
+            image = self.index.find_for(name, named) or named or os.path.splitext(name)[0]
+            entries.append(Entry(image, labels, place=name))
         return entries
-
-
-def split_in(path: str) -> str | None:
-    """The split that a folder in the path is named after."""
-    folders = path.casefold().split("/")[:-1]
-    return next((SPLIT_NAMES[folder] for folder in folders if folder in SPLIT_NAMES), None)

@@ -1,22 +1,36 @@
 """Tables: a list of tags in a cell, one row a tag, or a column of ticks for each label."""
 
+import re
 from collections import Counter
+from itertools import takewhile
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.data.annotations import Entry, Problem
 from tagsmith.data.labels.grids import DELIMITED, JSON_LINES, SPREADSHEETS, Row, candidate_grids
-from tagsmith.data.labels.source import SPLIT_NAMES, LabelSource
-from tagsmith.data.labels.table_layout import TICKS, Table
+from tagsmith.data.labels.source import LabelSource
+from tagsmith.data.labels.table_layout import Table, tick
 from tagsmith.data.labels.tag_lists import NONE, choose_separator, split_cell
 
 SUFFIXES = (*DELIMITED, *SPREADSHEETS, *JSON_LINES)
+OUR_HEADER = ["path", "tags", "scores", "error"]
+OUR_JSON = re.compile(r'{"path": .*"(tags": {|error": ")')
 
 
 def _files(source: LabelSource) -> list[Path]:
     if source.path.is_dir():
-        return source.files(*SUFFIXES)
+        return [path for path in source.files(*SUFFIXES) if _may_hold_labels(source, path)]
     return [source.path] if source.options.format or source.files(*SUFFIXES, ".txt") else []
+
+
+def _may_hold_labels(source: LabelSource, path: Path) -> bool:
+    """Not a table that names no image, and not what `tagsmith tag` wrote."""
+    if path.suffix.lower() in JSON_LINES and OUR_JSON.match(source.text(path)):
+        return False
+    grids = [grid.rows[:2000] for grid in candidate_grids(path, source.options) if grid.rows]
+    ours = any(rows[0].cells == OUR_HEADER for rows in grids)
+    cells = (cell for rows in grids for row in rows for cell in row.cells)
+    return not ours and any(map(source.index.knows, cells))
 
 
 def recognises(source: LabelSource) -> bool:
@@ -46,23 +60,22 @@ def _read_file(source: LabelSource, path: Path) -> list[Entry]:
             "for a bare list of words, use `tagsmith zero-shot`"
         )
     if ticked:
+        if path.name == "_classes.csv":  # Roboflow's column for images with no class
+            columns = [column for column in columns if table.title(column) != "Unlabeled"]
         source.notes.append(f"a column of ticks for each of {len(columns)} labels")
         tags, row_per_tag = [_ticked_labels(table, row, columns) for row in table.rows], False
     else:
         tags, row_per_tag = _listed_labels(source, table, columns)
 
-    split_column = table.split_column()
     entries: list[Entry] = []
     first: dict[str, Entry] = {}
-    for row, labels in zip(table.rows, tags, strict=True):
+    for row, labels, split in zip(table.rows, tags, table.splits(), strict=True):
         image, place = row[table.image_column], f"{table.name} line {row.number}"
         if not image:
             source.problems.append(Problem("missing", place, "the row names no image"))
         elif row_per_tag and image in first and not set(labels) & set(first[image].labels):
             first[image].labels.extend(labels)
         else:
-            given = None if split_column is None else SPLIT_NAMES.get(row[split_column].casefold())
-            split = given or source.split_of(path)
             entries.append(Entry(source.beside(path, image), labels, split=split, place=place))
             first.setdefault(image, entries[-1])
     return entries
@@ -71,12 +84,12 @@ def _read_file(source: LabelSource, path: Path) -> list[Entry]:
 def _ticked_labels(table: Table, row: Row, columns: list[int]) -> list[str]:
     _refuse_extra_cells(table, row)
     for column in columns:
-        if row[column].casefold() not in TICKS:
+        if tick(row[column]) is None:
             raise TagsmithError(
                 f"{table.name} line {row.number}: {row[column]!r} under {table.title(column)!r} is "
                 "neither 0 nor 1; mend it, or name the columns to read with --label-column"
             )
-    return [table.title(column) for column in columns if TICKS[row[column].casefold()]]
+    return [table.title(column) for column in columns if tick(row[column])]
 
 
 def _listed_labels(
@@ -101,11 +114,15 @@ def _listed_labels(
 
 
 def _tag_cells(table: Table, row: Row, columns: list[int]) -> list[str]:
-    cells = [row[column] for column in columns]
-    if table.header and len(table.header.cells) - 1 in columns:
-        return cells + row.cells[len(table.header.cells) :]  # a list typed without quotes
-    _refuse_extra_cells(table, row)
-    return cells
+    if table.header and len(table.header.cells) - 1 not in columns:
+        _refuse_extra_cells(table, row)
+    titles = table.header.cells if table.header else []
+    if "Confidence" in titles and row[titles.index("Confidence")] == "0":
+        return [""]  # Open Images lists the labels that were found to be absent too
+    # A list typed without quotes, or spread by Text to Columns, runs on under blank headers.
+    after = range(max(columns) + 1, len(row.cells)) if table.header else range(0)
+    spill = takewhile(lambda c: not table.title(c) and c != table.image_column, after)
+    return [row[column] for column in (*columns, *spill)]
 
 
 def _refuse_extra_cells(table: Table, row: Row) -> None:

@@ -1,27 +1,46 @@
 """Finding a table's header, and which columns hold the images, the tags and the split."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.data.images import is_image
 from tagsmith.data.labels.grids import Grid, Row
-from tagsmith.data.labels.names import ImageIndex
-from tagsmith.data.labels.source import SPLIT_NAMES
+from tagsmith.data.labels.names import ImageIndex, split_named
+from tagsmith.data.walking import is_image
 
 IMAGE_HEADER = re.compile(
     r"(source|original)?(image|img|photo|picture|file)*(name|path|id|file|url)?s?"
 )
 TAG_HEADER = re.compile(
     r"(?:image|photo|my)?(tag|label|keyword|class|categor|subject|target)"
-    r"(?:y|name|(s|es|ies|list|names))?\d*"
+    r"(?:y|name|(s|es|ies|list|names|terms|headings))?\d*"
+)
+NOT_LABELS = re.compile(
+    r"id|index|unnamed\d*|width|height|size|date|year|notes?|comments?|title|description|url"
 )
 TICKS = {
-    **dict.fromkeys(("1", "1.0", "1.00", "1,0", "1,00", "true", "yes", "y", "x", "✓", "✔"), True),
-    **dict.fromkeys(("", "0", "0.0", "0.00", "0,0", "0,00", "false", "no", "n", "-"), False),
+    **dict.fromkeys(("true", "yes", "y", "x", "✓", "✔"), True),
+    **dict.fromkeys(("", "false", "no", "n", "-"), False),
 }
+MANY_TICKED = 5
 SAMPLE = 2000
+
+
+@lru_cache(1024)
+def number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def tick(cell: str) -> bool | None:
+    """Whether a cell says yes or no, or None if it says something else."""
+    return {0.0: False, 1.0: True, None: TICKS.get(cell.casefold())}.get(number(cell))
 
 
 def plain(header: str) -> str:
@@ -45,10 +64,10 @@ class Table:
                 f"{name}: sheets {listing(sheets)} list images; choose with --sheet"
             )
 
-        def merit(number: int) -> tuple[object, ...]:
-            grid = grids[number]
+        def merit(choice: int) -> tuple[object, ...]:
+            grid = grids[choice]
             split_rows = sum(len(row.cells) > 1 for row in grid.rows[:SAMPLE])
-            return max(fits[number]), grid.error is None, split_rows
+            return max(fits[choice]), grid.error is None, split_rows
 
         best = max(range(len(grids)), key=merit)
         grid, fit = grids[best], fits[best]
@@ -79,35 +98,53 @@ class Table:
     def values(self, column: int) -> list[str]:
         return [row[column] for row in self.rows]
 
-    def split_column(self) -> int | None:
-        for column in self._others():
-            values = {value.casefold() for value in self.values(column)} - {""}
-            titled = plain(self.title(column)) in ("split", "set", "subset", "partition")
-            if titled and values and values <= SPLIT_NAMES.keys():
-                return column
-        return None
+    def splits(self) -> list[str | None]:
+        """Each row's split, if a column gives them."""
+        for column in self._split_columns():
+            for row in self.rows:
+                if row[column] and not split_named(row[column]):
+                    raise TagsmithError(
+                        f"{self.name} line {row.number}: {row[column]!r} is no split; "
+                        "write train, val or test"
+                    )
+            return [split_named(value) for value in self.values(column)]
+        return [None] * len(self.rows)
 
     def label_columns(self, wanted: list[str] | None) -> tuple[list[int], bool]:
         """The columns with the labels, and whether each is one label, ticked or not."""
-        split = self.split_column()
-        others = [column for column in self._others() if column != split]
+        others = [column for column in self._others() if column not in self._split_columns()]
         if self.header is None:
+            if 0 < len(self._mostly(number, others)) < len(others):
+                raise TagsmithError(f"{self.name} mixes numbers and text; add a header with `tags`")
             return others, False
         if wanted:
-            chosen = [self.column(title) for title in wanted]
-            return chosen, chosen == self._ticked(chosen) and not self._tag_columns(chosen)
-        ticked = self._ticked(others)
+            others = [self.column(title) for title in wanted]
+        ticked = self._mostly(tick, others)
         tags = self._tag_columns([c for c in others if c not in ticked or len(ticked) == 1])
         filled = [column for column in others if any(self.values(column))]
+        if wanted:
+            return others, bool(ticked) and filled == ticked and not tags
         if len({self._tag_word(column) for column in tags}) == 1:
             return tags, False
-        if not tags and ticked and (len(ticked) > 1 or filled == ticked):
-            return ticked, True
+        filled = [
+            c for c in filled if c in ticked or not NOT_LABELS.fullmatch(plain(self.title(c)))
+        ]
+        # A few yes/no columns beside a column of text may be housekeeping, such as `Scanned`.
+        numbers = self._mostly(number, filled)
+        text = [column for column in filled if column not in ticked + numbers]
+        if not tags and ticked and (not text or len(ticked) >= MANY_TICKED):
+            return sorted({*ticked, *numbers}), True
         if not tags and len(filled) == 1:
             return filled, False
         raise TagsmithError(
             f"{self.name}: can't tell which column holds the tags; name it with --label-column "
             f"({listing((self.title(column) for column in tags or others), 10) or 'none is left'})"
+        )
+
+    def _split_columns(self) -> list[int]:
+        titles = ("split", "set", "subset", "partition")
+        return self._mostly(
+            split_named, [c for c in self._others() if plain(self.title(c)) in titles]
         )
 
     def _others(self) -> list[int]:
@@ -122,14 +159,15 @@ class Table:
     def _tag_columns(self, columns: list[int]) -> list[int]:
         return [column for column in columns if self._tag_word(column)]
 
-    def _ticked(self, columns: list[int]) -> list[int]:
-        """Columns that mostly hold ticks. The odd other value is then an error, not text."""
+    def _mostly(self, parse: Callable[[str], object], columns: list[int]) -> list[int]:
+        """The columns in which most values parse. The odd other value is then an error."""
 
-        def ticks(column: int) -> bool:
-            values = [value.casefold() for value in self.values(column) if value]
-            return 2 * sum(value in TICKS for value in values) > len(values)
+        def parses(column: int) -> bool:
+            values = Counter(filter(None, self.values(column)))
+            good = sum(count for value, count in values.items() if parse(value) is not None)
+            return 2 * good > values.total()
 
-        return [column for column in columns if ticks(column)]
+        return [column for column in columns if parses(column)]
 
     def implies_lists(self, columns: list[int]) -> bool | None:
         """Whether the headers say that a cell holds several tags, one, or neither."""
@@ -158,7 +196,7 @@ def _is_image_header(cell: str) -> bool:
 
 
 def _find_header(rows: list[Row], column: int, index: ImageIndex) -> Row | None:
-    """The last row above the images that looks like a header. Titles may stand above it."""
+    """The row above the images that looks most like a header. Titles may stand above it."""
     above = []
     for row in rows:
         if is_image(row[column]) or (
@@ -166,6 +204,8 @@ def _find_header(rows: list[Row], column: int, index: ImageIndex) -> Row | None:
         ):
             break
         above.append(row)
-    titled = [row for row in above if _is_image_header(row[column]) and len(row.cells) > 1]
-    wordy = [row for row in above if len(row.cells) > 1 and not re.search(r"\d", row[column])]
-    return titled[-1] if titled else max(reversed(wordy), key=lambda r: len(r.cells), default=None)
+    wide = [row for row in above if len(row.cells) > 1]
+    titled = [row for row in wide if _is_image_header(row[column])]
+    tagged = [row for row in wide if any(TAG_HEADER.fullmatch(plain(c)) for c in row.cells)]
+    wordy = [row for row in wide if not re.search(r"\d", row[column])]
+    return max(titled or tagged or wordy, key=lambda row: len(row.cells), default=None)

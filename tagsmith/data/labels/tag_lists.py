@@ -5,7 +5,7 @@ import csv
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from tagsmith.core.errors import TagsmithError
 
@@ -38,34 +38,42 @@ def choose_separator(cells: Iterable[str], plural: bool | None, place: str) -> s
     present = [mark for mark in ";|\t," if any(mark in cell for cell in distinct)]
     if present and present[0] != ",":
         separator = present[0]
-        tags = {tag for cell in distinct for tag in split_cell(cell, separator)}
+        tags = sorted({tag for cell in distinct for tag in split_cell(cell, separator)})
         for mark in present[1:]:
-            for tag in sorted(tags):
-                if mark in tag and tags & set(split_cell(tag, mark)) and not _is_name(tag):
-                    raise ambiguous(tag, separator, mark)
+            marked = [tag for tag in tags if mark in tag and not _is_name(tag)]
+            usual = len(marked) > 1 and 2 * len(marked) >= len(distinct)
+            if marked and (usual or _recurring(marked, tags, mark, any)):
+                raise ambiguous(marked[0], separator, mark)
         return separator
 
     separator = "," if present else " "
-    pieces = {cell: split_cell(cell, separator) for cell in distinct}
-    several = [cell for cell in distinct if len(pieces[cell]) > 1]
-    if not several or (plural is False and separator == " "):
+    several = [cell for cell in distinct if len(split_cell(cell, separator)) > 1]
+    if not several:
         return NONE
-    # Real tags turn up again in other company; the words of a phrase or a name seldom do.
-    uses = Counter(piece.casefold() for parts in pieces.values() for piece in set(parts))
-    again = [[uses[piece.casefold()] > 1 for piece in pieces[cell]] for cell in several]
-    recurring = sum(map(all, again)) / len(several)
+    recurring, mostly = _recurring(several, distinct, separator), 2 * len(several) > len(distinct)
     if separator == ",":
         names = all(map(_is_name, several))
-        if plural is False and (names or not recurring):
+        if plural is False and recurring < 0.5 and (names or not recurring):
             return NONE
-        if names and recurring < 0.5:
+        if names and (recurring < 0.5 or plural is False):
             raise ambiguous(several[0], ",", NONE)
         return ","
-    if recurring >= 0.5 and plural:
+    if plural and recurring >= 0.5:
         return "space"
-    if recurring < 0.2 and not (plural and 2 * len(several) > len(distinct)):
+    if plural is False and not (mostly and recurring >= 0.8):
+        return NONE
+    if recurring < 0.2 and not (plural and mostly):
         return NONE
     raise ambiguous(several[0], "space", NONE)
+
+
+def _recurring(
+    cells: list[str], among: list[str], mark: str, enough: Callable[[Iterable[bool]], bool] = all
+) -> float:
+    """The share of `cells` whose pieces turn up again, as tags do and a phrase's words don't."""
+    uses = Counter(piece for cell in among for piece in set(split_cell(cell.casefold(), mark)))
+    again = [enough(uses[p] > 1 for p in split_cell(cell.casefold(), mark)) for cell in cells]
+    return sum(again) / len(again)
 
 
 def _is_name(text: str) -> bool:
@@ -73,11 +81,23 @@ def _is_name(text: str) -> bool:
 
 
 def _as_list(cell: str) -> list[str] | None:
-    """The items of a list as JSON or pandas writes it."""
-    if cell.startswith("[") and cell.endswith("]"):
-        for parse in (json.loads, ast.literal_eval):
-            try:
-                return [str(item) for item in parse(cell) if item is not None]
-            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                continue
-    return None
+    """The items of a list as JSON, Python or NumPy writes it, or as typed between brackets."""
+    if not (cell.startswith("[") and cell.endswith("]")):
+        return None
+    with_commas = re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell)  # NumPy leaves them out
+    for parse, text in ((json.loads, cell), (ast.literal_eval, with_commas)):
+        try:
+            return [_item_name(item) for item in parse(text) if item is not None]
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    plain = "," in cell and "[" not in cell[1:]
+    return [item.strip() for item in cell[1:-1].split(",")] if plain else None
+
+
+def _item_name(item: object) -> str:
+    if not isinstance(item, dict | list):
+        return str(item)
+    keys = [key for key in ("name", "label", "tag") if key in item]
+    if isinstance(item, list) or not keys:
+        raise TagsmithError(f"a tag must be text, or an object with a `name`, not {item}")
+    return str(item[keys[0]])
