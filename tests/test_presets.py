@@ -6,6 +6,10 @@ import torch
 from huggingface_hub import try_to_load_from_cache
 
 from tagsmith.core.files import file_hash
+from tagsmith.core.metrics import mean_average_precision
+from tagsmith.data.demo import scene
+from tagsmith.delivery.zero_shot import zero_shot_steps
+from tagsmith.methods.heads.step import run_steps
 from tagsmith.networks import accelerated
 from tagsmith.networks.extractors import extract, load_network
 from tagsmith.networks.settings import ExtractorSettings
@@ -41,3 +45,13 @@ def test_siglips_image_tower_is_googles(scenes):
     with torch.no_grad():
         expected = theirs(pixel_values=pixels.permute(0, 3, 1, 2) / 127.5 - 1).pooler_output
         torch.testing.assert_close(ours(pixels)[:, :768], expected, atol=1e-3, rtol=0)
+
+
+def test_a_bare_list_of_words_finds_what_they_name(scenes):
+    paths = sorted(scenes.glob("*.jpg"))[:10]
+    features = np.array(
+        list(accelerated.run(load_network(downloaded("siglip2-base")), paths, 224, "cpu"))
+    )
+    words = ["cactus", "boat"]
+    truth = np.array([[word in scene(number)[1] for word in words] for number in range(10)])
+    assert mean_average_precision(truth, run_steps(zero_shot_steps(words), features)) > 0.9
