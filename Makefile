@@ -1,7 +1,7 @@
 # Needs only Python 3.11+, git and make. If uv is missing, it is installed under .tools.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
-RUN := $(UV) run --locked
+RUN := $(UV) run
 
 .PHONY: repro test lint ui track papers results docs bench
 

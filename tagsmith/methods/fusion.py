@@ -19,7 +19,7 @@ from tagsmith.methods.base import Method
 from tagsmith.methods.calibration import Calibrator
 from tagsmith.methods.crossfit import cross_fitted
 from tagsmith.methods.fusion_search import Choices, alternatives, search
-from tagsmith.methods.heads.fusion import Fusion, blend_views, kernel, name_prior
+from tagsmith.methods.heads.fusion import Fusion, blend_views, compete, kernel, name_prior
 from tagsmith.methods.kernel_ridge import KernelRidge
 from tagsmith.methods.label_names import NameMatcher, meaningful
 
@@ -139,7 +139,7 @@ class _Regression:
                 targets[ignored] = self.ridge.held_out(targets, data.groups)[ignored]
         scores = self.ridge.held_out(targets, data.groups)
         scores += prior + match_weights * data.match
-        return scores, targets
+        return compete(scores, choices.competition), targets
 
     def finish(self, choices: Choices, matcher: NameMatcher) -> tuple[Fusion, np.ndarray]:
         scores, targets = self.held_out(choices)
@@ -148,6 +148,7 @@ class _Regression:
             self.ridge.coefficients(targets),
             *(matcher.columns, matcher.names, matcher.offsets),
             *self.data.name_weights(choices),
+            np.array([choices.competition], np.float32),
         )
         return step, scores
 
@@ -161,7 +162,7 @@ def _search(data: _Data) -> Choices:
         return _Regression(data, choices, np.arange(len(data.X)))
 
     def held_out(choices: Choices) -> np.ndarray:
-        kernel_only = replace(choices, prior_weight=0, match_weight=0)
+        kernel_only = replace(choices, prior_weight=0, match_weight=0, competition=0)
         return regression(kernel_only).held_out(choices)[0]
 
     # With few images the search can tell little apart, and the names deserve more trust.

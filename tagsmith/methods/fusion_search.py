@@ -23,8 +23,9 @@ class Choices:
     """How much more the first backbone counts than each of the others."""
     sharpness: float = 2.0
     ridge: float = 0.1
-    prior_weight: float = 0.13
+    prior_weight: float = 0.15
     match_weight: float = 0.01
+    competition: float = 0.25
     correlations: str = "none"
 
     def shares(self, views: list[list[int]]) -> np.ndarray:
@@ -42,6 +43,7 @@ def alternatives(
     if has_names:
         yield "prior_weight", (0.0, 0.06, 0.25, 0.4)
         yield "match_weight", (0.0, 0.01, 0.03, 0.06, 0.12, 0.25)
+    yield "competition", (0.0,)
     if any(len(widths) == 5 for widths in views):
         yield "views", ("patches", "texture")
     if len(views) > 1:

@@ -27,7 +27,14 @@ def name_match(x: Array, columns: Array, names: Array, offsets: Array) -> Array:
 def name_prior(match: Array) -> Array:
     """Near 0 until a name matches two standard deviations better than usual, then linear."""
     xp = match.__array_namespace__()
-    return xp.log(1 + xp.exp(xp.minimum(2 * (match - 2), 60.0))) / 2
+    return xp.log(1 + xp.exp(xp.minimum(match - 2, 60.0)))
+
+
+def compete(scores: Array, strength: Array) -> Array:
+    """People give an image only a few tags, so a label counts for less among strong rivals."""
+    xp = scores.__array_namespace__()
+    rivalry = xp.sum(xp.maximum(scores, 0.0) ** 2, axis=1, keepdims=True) + 0.5
+    return scores * xp.exp(-strength * xp.log(rivalry))
 
 
 @dataclass(frozen=True)
@@ -43,9 +50,11 @@ class Fusion(Step):
     name_offsets: Array
     prior_weights: Array
     match_weights: Array
+    competition: Array
 
     def __call__(self, x: Array) -> Array:
         cosines = blend_views(x, self.mean, self.views, self.shares) @ self.landmarks.T
         match = name_match(x, self.name_columns, self.names, self.name_offsets)
         from_names = self.prior_weights * name_prior(match) + self.match_weights * match
-        return kernel(cosines, self.sharpness) @ self.coefficients + from_names
+        from_examples = kernel(cosines, self.sharpness) @ self.coefficients
+        return compete(from_examples + from_names, self.competition)
