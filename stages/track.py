@@ -79,14 +79,14 @@ def run_record(
     metrics |= {f"parameters_{layer}": count for layer, count in layers.items()}
     metrics |= figures | {"parameters": bundle.parameters, "megabytes": bundle.megabytes}
     times = {
-        f"{name}_{stage.split('-')[0]}": value
+        f"time_{stage.split('-')[0]}_{name}": value
         for stage in space.params.run.methods[method]
         if space.times(stage).exists()
         for name, value in read_json(space.times(stage)).items()
     }
     backbones = " + ".join(encoder.backbone for encoder in bundle.encoders)
     params = {"method": method, "backbone": backbones, "data_hash": bundle.data_hash}
-    params |= bundle.settings | {k: v for k, v in details.items() if k not in figures}
+    params |= bundle.settings | {"tuned": {k: v for k, v in details.items() if k not in figures}}
     return RunRecord(space.name, method, params, metrics, curves, times, git_tags(), artifacts)
 
 

@@ -94,7 +94,7 @@ def test_a_run_holds_what_is_needed_to_compare_it(project):
     costs = {
         "parameters",
         "megabytes",
-        "seconds_train_cm",
+        "time_train_cm_seconds",
         "multiply_adds",
         "peak_megabytes_training",
     }

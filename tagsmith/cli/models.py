@@ -51,6 +51,6 @@ def ui(port: Annotated[int, Option(help="The port on 127.0.0.1.")] = 5000) -> No
     light = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     options = ["--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
     store = ["--backend-store-uri", "sqlite:///mlflow.db"]
-    print(f"Open http://127.0.0.1:{port}", flush=True)
+    print(f"Open http://127.0.0.1:{port}/#/experiments?workflowType=machine_learning", flush=True)
     command = [sys.executable, "-m", "mlflow", "ui", *options, *store]
     os.execve(sys.executable, command, os.environ | light)

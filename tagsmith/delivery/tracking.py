@@ -23,7 +23,7 @@ os.environ["MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR"] = "false"
 
 import mlflow
 from mlflow import MlflowClient
-from mlflow.entities import Metric, Param, Run
+from mlflow.entities import Dataset, DatasetInput, Metric, Param, Run
 
 logging.getLogger("mlflow").setLevel(logging.ERROR)
 warnings.filterwarnings("ignore", module="mlflow")  # advice about type hints in its own classes
@@ -67,8 +67,12 @@ class Tracker:
         tags = {KEY: record.key, "dataset": record.dataset, "method": record.method} | record.tags
         earlier = sum(run.data.tags.get("method") == record.method for run in runs)
         name = record.method + (f" ({earlier + 1})" if earlier else "")
-        run = self.client.create_run(experiment, tags=tags, run_name=name)
         now = int(time.time() * 1000)
+        # Dated so that MLflow's duration is that of the stages, not of this logging.
+        start = now - int(1000 * sum(v for k, v in record.times.items() if k.endswith("_seconds")))
+        run = self.client.create_run(experiment, start, tags, name)
+        data = Dataset(record.dataset, record.params["data_hash"], "local", "{}")
+        self.client.log_inputs(run.info.run_id, [DatasetInput(data)])
         metrics = [Metric(k, v, now, 0) for k, v in (record.metrics | record.times).items()] + [
             Metric(f"epoch_{name}", value, now, int(point["epoch"]))
             for point in record.curves
