@@ -1,8 +1,8 @@
 import numpy as np
 from scipy.special import expit
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, f1_score, precision_recall_curve
 
-from tagsmith.core.metrics import summary
+from tagsmith.core.metrics import harmonic_mean
 from tagsmith.methods.calibration import Calibrator
 from tagsmith.methods.thresholds import best_f1_thresholds, precision_thresholds
 from tagsmith.reporting.audit import error_probabilities
@@ -34,14 +34,17 @@ def test_no_precision_is_promised_from_a_few_lucky_tags():
     )
 
 
-def test_fitted_thresholds_beat_even_odds_on_timid_scores():
-    p, Y = calibrated(0)
-    thresholds = best_f1_thresholds(p / 3, Y, Y.sum(axis=0))
-    p, Y = calibrated(1)
-    fitted, ideal = (
-        summary(Y, p, tags)["f1_thresholded"] for tags in (p / 3 >= thresholds, p > 0.4)
-    )
-    assert fitted > ideal - 0.02
+def test_each_threshold_is_about_the_best_that_a_search_finds_on_new_images():
+    thresholds = best_f1_thresholds(calibrated(0)[0])
+    p, Y = calibrated(1, images=20_000)
+    for label, threshold in enumerate(thresholds):
+        precision, recall, _ = precision_recall_curve(Y[:, label], p[:, label])
+        best = harmonic_mean(precision, recall).max()
+        assert f1_score(Y[:, label], p[:, label] >= threshold) > best - 0.02
+
+
+def test_a_label_that_the_model_knows_nothing_of_is_not_given():
+    assert best_f1_thresholds(np.full((100, 1), 0.01)) > 0.01
 
 
 def test_the_audit_ranks_flipped_labels_first():

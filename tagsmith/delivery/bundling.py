@@ -16,9 +16,8 @@ def write_bundle(
 ) -> Bundle:
     known = trained.images.only("train", "val")
     scores, targets = trained.scores[~trained.images.rows_in("test")], known.targets()
-    counts = manifest.label_counts()
     tags = cross_fit(
-        lambda fit, out: scores[out] >= best_f1_thresholds(scores[fit], targets[fit], counts),
+        lambda fit, out: scores[out] >= best_f1_thresholds(scores[fit]),
         known.groups,
     )
     val = known.rows_in("val")
@@ -28,7 +27,7 @@ def write_bundle(
         encoders=trained.encoders,
         steps=[type(step).__name__ for step in trained.steps],
         thresholds=Thresholds(
-            best_f1=best_f1_thresholds(scores, targets, counts).round(6).tolist(),
+            best_f1=best_f1_thresholds(scores).astype(float).round(6).tolist(),
             precision=precision_thresholds(scores, targets),
         ),
         parameters=sum(encoder.parameters for encoder in trained.encoders)

@@ -2,31 +2,20 @@
 
 import numpy as np
 
-from tagsmith.core.metrics import IGNORED, Counts
+from tagsmith.core.metrics import IGNORED, ratio
 
-LEVELS = np.geomspace(0.01, 0.8, 40)
-POWERS = np.arange(0, 0.65, 0.1)
+LEAST_PROBABILITY = 0.1  # or a label that the model knows nothing of would go on every image
 PRECISIONS = np.arange(10, 100) / 100
 
 
-def best_f1_thresholds(scores: np.ndarray, targets: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """A threshold per label, whose odds scale with a power of `counts`, the label's frequency.
+def best_f1_thresholds(scores: np.ndarray) -> np.ndarray:
+    """For each label, half the best F1 that its probabilities promise (Lipton et al. 2014).
 
-    That is two numbers for all labels: a threshold fitted to each would overfit the rare ones.
+    Calibrated probabilities estimate that far more steadily than a rare label's few examples do.
     """
-    seen = np.maximum(counts, 1)
-    relative = seen / np.exp(np.log(seen).mean())
-    odds = (LEVELS / (1 - LEVELS))[:, None, None] * relative ** POWERS[:, None]
-    candidates = (odds / (1 + odds)).reshape(-1, len(counts))
-    right, given = np.empty_like(candidates), np.empty_like(candidates)
-    for label, (column, truth) in enumerate(zip(scores.T, targets.T, strict=True)):
-        for total, kept in ((right, truth == 1), (given, truth != IGNORED)):
-            ranked = np.sort(column[kept])
-            total[:, label] = len(ranked) - np.searchsorted(ranked, candidates[:, label])
-    true = np.broadcast_to((targets == 1).sum(axis=0), right.shape)
-    f1 = Counts(right, given, true).per_word()[2]
-    # Of equally good candidates, the nearest to even odds is the safest on new images.
-    return candidates[np.argmax(f1 - 1e-6 * np.abs(candidates - 0.5).mean(axis=1))]
+    ranked = -np.sort(-scores, axis=0)
+    right, given = ranked.cumsum(axis=0), np.arange(1, len(ranked) + 1, dtype=np.float32)[:, None]
+    return np.maximum(ratio(right, given + right[-1]).max(axis=0), LEAST_PROBABILITY)
 
 
 def precision_thresholds(scores: np.ndarray, targets: np.ndarray) -> dict[str, float]:
