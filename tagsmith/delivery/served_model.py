@@ -3,6 +3,7 @@
 from typing import Any
 
 import mlflow
+import pandas as pd
 from mlflow.pyfunc.model import PythonModel
 
 from tagsmith.data.images import UnreadableImageError
@@ -14,8 +15,9 @@ class ServedTagger(PythonModel):
     def load_context(self, context: Any) -> None:
         self.tagger = Tagger.load(context.artifacts["bundle"])
 
-    # MLflow would read annotations here as the model's signature.
-    def predict(self, context, model_input, params=None):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN201
+    def predict(
+        self, context: Any, model_input: pd.DataFrame, params: dict[str, Any] | None = None
+    ) -> list[dict[str, Any]]:
         """A column `image` of files' bytes in; for each, {"tags": ...} or {"error": ...} out."""
         wanted = {name: value or None for name, value in (params or {}).items()}
         rule = Rule.of(self.tagger.bundle, **wanted)

@@ -7,7 +7,6 @@ nothing, a restored result is logged like a new one, and a killed attempt is rep
 import logging
 import os
 import time
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -26,7 +25,6 @@ from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, Metric, Param, Run
 
 logging.getLogger("mlflow").setLevel(logging.ERROR)
-warnings.filterwarnings("ignore", module="mlflow")  # advice about type hints in its own classes
 KEY = "tagsmith.record"
 
 
