@@ -1,4 +1,4 @@
-"""The default ten chains on Corel5k's 4,500 training images and DenseNet201 features, against
+"""Four chains on Corel5k's 4,500 training images and DenseNet201 features, against
 scikit-learn's ClassifierChain of LinearSVC with the same orders and subsets, a chain to a core.
 One run each; mAP is on the test images."""
 
@@ -34,7 +34,7 @@ def measure() -> Iterator[Row]:
     test, Y = manifest.rows_in("test"), manifest.targets()
     X = Normalise(matrix[~test].mean(axis=0))(matrix)
     known, truth = X[~test], Y[~test]
-    our_time, ours = timed(lambda: ClassifierChains().fit(known, truth))
+    our_time, ours = timed(lambda: ClassifierChains(chains=4).fit(known, truth))
     jobs = [
         delayed(ClassifierChain(Link(), order=order).fit)(known[rows], truth[rows])
         for order, rows in zip(ours.orders_, ours.subsets_, strict=True)

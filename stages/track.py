@@ -85,7 +85,8 @@ def run_record(
         for name, value in read_json(space.times(stage)).items()
     }
     backbones = " + ".join(encoder.backbone for encoder in bundle.encoders)
-    params = {"method": method, "backbone": backbones, "data_hash": bundle.data_hash}
+    params: dict[str, Any] = {"method": method, "backbone": backbones}
+    params["data_hash"] = bundle.data_hash
     params |= bundle.settings | {"tuned": {k: v for k, v in details.items() if k not in figures}}
     return RunRecord(space.name, method, params, metrics, curves, times, git_tags(), artifacts)
 
