@@ -7,7 +7,7 @@ run:
   extract_tuned: [densenet]               # from `finetune`; gives the features densenet_tuned
   train_ecc: [densenet, densenet_tuned]   # from the features; gives ecc-densenet, svm-densenet, ...
   refine_crf: [cnn-densenet]              # any method; gives crf-cnn-densenet, crf_pairs-cnn-densenet
-  train_cm: [cm_supplement, plain_cnn, dccnn]   # from `scratch`
+  train_cm: [cm_supplement]               # from `scratch`; its baselines are plain_cnn and dccnn
   train_fusion: [fast]                    # from the features; gives fusion-fast
 
 device: auto        # auto, cpu, cuda or mps
