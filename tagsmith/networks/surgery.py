@@ -1,7 +1,6 @@
 """Cutting a backbone in two before its last block, whatever its architecture."""
 
 from torch import fx, nn
-from torch.fx.passes.split_module import split_module
 
 from tagsmith.core.errors import TagsmithError
 
@@ -17,20 +16,37 @@ def split_before_last_block(body: nn.Module, name: str) -> tuple[nn.Module, nn.M
     """Two modules that, run in turn, compute `body`. A block is a child of several layers."""
     refusal = TagsmithError(f"can't find the last block of {name}; set `tune` to head or all")
     try:
-        traced = fx.GraphModule(body, _BlockTracer().trace(body))
+        graph = _BlockTracer().trace(body)
     except (fx.proxy.TraceError, TypeError, RuntimeError) as error:
         raise refusal from error
-    order = {node: position for position, node in enumerate(traced.graph.nodes)}
     blocks = [
         node
-        for node in order
+        for node in graph.nodes
         if node.op == "call_module"
         and sum(p.ndim > 1 for p in body.get_submodule(str(node.target)).parameters()) > 1
     ]
     if not blocks:
         return body, nn.Identity()  # AlexNet, whose last block is its dense neck
-    halves = split_module(traced, body, lambda node: int(order[node] >= order[blocks[-1]]))
-    early, last = halves.get_submodule("submod_0"), halves.get_submodule("submod_1")
-    if len(last.graph.find_nodes(op="placeholder")) != 1:  # type: ignore[union-attr,operator]
-        raise refusal
-    return early, last
+    cut = blocks[-1].all_input_nodes[0]
+    [pixels], [output] = (graph.find_nodes(op=op) for op in ("placeholder", "output"))
+    try:
+        return _between(body, pixels, cut), _between(body, cut, output.all_input_nodes[0])
+    except LookupError as error:
+        raise refusal from error
+
+
+def _between(body: nn.Module, start: fx.Node, end: fx.Node) -> nn.Module:
+    """What computes `end` from `start` alone."""
+    needed = {end}
+    for node in reversed(end.graph.nodes):
+        if node in needed and node is not start:
+            if node.op == "placeholder":
+                raise LookupError("something bypasses the cut")
+            needed.update(node.all_input_nodes)
+    part = fx.Graph()
+    copies = {start: part.placeholder("x")}
+    for node in end.graph.nodes:
+        if node in needed and node is not start:
+            copies[node] = part.node_copy(node, copies.__getitem__)
+    part.output(copies[end])
+    return fx.GraphModule(body, part)
