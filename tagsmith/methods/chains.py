@@ -26,7 +26,7 @@ class ClassifierChains(Method):
         chains: int = 10,
         subset: float = 0.67,
         C: float = 1.0,
-        tol: float = 5e-4,
+        tol: float = 5e-5,
         random_state: int | None = 0,
     ) -> None:
         self.chains = chains

@@ -11,7 +11,7 @@ from tagsmith.methods.hinge import fit_svms, principal_axes
 
 
 class IndependentSVMs(Method):
-    def __init__(self, C: float = 1.0, tol: float = 5e-4) -> None:
+    def __init__(self, C: float = 1.0, tol: float = 5e-5) -> None:
         self.C = C
         self.tol = tol
 
