@@ -1,35 +1,46 @@
 # Needs only Python 3.11+, git and make. If uv is missing, it is installed under .tools.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
-RUN := $(UV) run
+RUN := $(UV) run --no-sync
+APP := .venv/.app-installed
+DEV := .venv/.dev-installed
 
 .PHONY: repro test lint ui track papers results docs bench
 
-repro: | $(UV) .git  ## run the pipeline
-	$(RUN) --no-dev dvc repro
+repro: $(APP) | .git  ## run the pipeline
+	$(RUN) dvc repro
 
-test: | $(UV)  ## run the tests
+test: $(DEV)  ## run the tests
 	$(RUN) pytest -n 2 --dist loadgroup
 
-lint: | $(UV)  ## check style and types
+lint: $(DEV)  ## check style and types
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 
-ui: | $(UV)  ## compare runs in MLflow
-	$(RUN) --no-dev tagsmith ui
+ui: $(APP)  ## compare runs in MLflow
+	$(RUN) tagsmith ui
 
-track: | $(UV)  ## after a failed stage, log the methods that did finish
-	$(RUN) --no-dev python -m stages.track --finished
+track: $(APP)  ## after a failed stage, log the methods that did finish
+	$(RUN) python -m stages.track --finished
 
-papers results: | $(UV) .git  ## run the papers' own settings, or those of the committed results
-	$(RUN) --no-dev python -m experiments.run $@
+papers results: $(APP) | .git  ## run the papers' own settings, or those of the committed results
+	$(RUN) python -m experiments.run $@
 
-docs: | $(UV)  ## write docs/papers.md and docs/results.md from the committed metrics
-	$(RUN) --no-dev python -m experiments.write_docs
+docs: $(APP)  ## write docs/papers.md and docs/results.md from the committed metrics
+	$(RUN) python -m experiments.write_docs
 
-bench: | $(UV)  ## time tagsmith beside its alternatives, and write docs/performance.md
+bench: $(DEV)  ## time tagsmith beside its alternatives, and write docs/performance.md
 	UV=$(UV) $(RUN) python -m benchmarks $(ONLY)
+
+# Syncing takes seconds even when nothing is missing, so it is done only after a change.
+$(APP): pyproject.toml uv.lock | $(UV)
+	$(UV) sync --inexact --no-dev
+	touch $@
+
+$(DEV): pyproject.toml uv.lock | $(UV)
+	$(UV) sync --inexact
+	touch $@
 
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools
