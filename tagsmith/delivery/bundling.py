@@ -7,6 +7,7 @@ from tagsmith.core.bundle import Bundle, Thresholds
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import summary
 from tagsmith.methods.crossfit import cross_fit
+from tagsmith.methods.heads.step import save_bundle
 from tagsmith.methods.protocol import Trained
 from tagsmith.methods.thresholds import best_f1_thresholds, precision_thresholds
 
@@ -21,21 +22,18 @@ def write_bundle(
         known.groups,
     )
     val = known.rows_in("val")
-    bundle = Bundle(
+    return save_bundle(
+        folder,
+        trained.encoders,
+        trained.steps,
         method=method,
         vocabulary=manifest.vocabulary,
-        encoders=trained.encoders,
-        steps=[type(step).__name__ for step in trained.steps],
         thresholds=Thresholds(
             best_f1=best_f1_thresholds(scores).astype(float).round(6).tolist(),
             precision=precision_thresholds(scores, targets),
         ),
-        parameters=sum(encoder.parameters for encoder in trained.encoders)
-        + sum(step.parameters for step in trained.steps),
         metrics={"val": summary(targets[val], scores[val], tags[val])},
         data_hash=manifest.content_hash(),
         settings=settings,
         details=trained.details,
     )
-    bundle.save(folder, [vars(step) for step in trained.steps])
-    return bundle

@@ -11,7 +11,7 @@ from tagsmith.core.files import atomic
 from tagsmith.data.vocabulary import label_key, tidy
 from tagsmith.methods.heads.calibration import Calibration
 from tagsmith.methods.heads.linear import Columns, Linear, Normalise
-from tagsmith.methods.heads.step import Step
+from tagsmith.methods.heads.step import Step, save_bundle
 from tagsmith.networks.extractors import stock_encoder
 from tagsmith.networks.text import BACKBONE, embed_words
 from tagsmith.networks.weights import find_weights
@@ -42,15 +42,13 @@ def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
         raise TagsmithError("no words were given")
     steps = zero_shot_steps(vocabulary)
     encoder = stock_encoder(find_weights(BACKBONE), "int8")
-    bundle = Bundle(
-        method="zero-shot",
-        vocabulary=vocabulary,
-        encoders=[encoder],
-        steps=[type(step).__name__ for step in steps],
-        thresholds=Thresholds(best_f1=[0.5] * len(vocabulary)),
-        parameters=encoder.parameters + sum(step.parameters for step in steps),
-        measured=False,
-    )
     with atomic(folder) as temporary:
-        bundle.save(temporary, [vars(step) for step in steps])
-    return bundle
+        return save_bundle(
+            temporary,
+            [encoder],
+            steps,
+            method="zero-shot",
+            vocabulary=vocabulary,
+            thresholds=Thresholds(best_f1=[0.5] * len(vocabulary)),
+            measured=False,
+        )

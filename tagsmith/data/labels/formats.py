@@ -22,11 +22,14 @@ from tagsmith.data.settings import LabelOptions
 
 
 class LabelFormat(Protocol):
-    def recognises(self, source: LabelSource) -> bool: ...
     def read(self, source: LabelSource) -> list[Entry]: ...
 
 
-IN_FILES: dict[str, LabelFormat] = {
+class FileFormat(LabelFormat, Protocol):
+    def recognises(self, source: LabelSource) -> bool: ...
+
+
+IN_FILES: dict[str, FileFormat] = {
     "table": table,
     "coco": coco,
     "xml": xml_objects,
@@ -34,7 +37,7 @@ IN_FILES: dict[str, LabelFormat] = {
     "cvat": cvat,
     "yolo": yolo,
 }
-FORMATS: dict[str, LabelFormat] = IN_FILES | {"keywords": keywords, "folders": folders}
+FORMATS: dict[str, LabelFormat] = {**IN_FILES, "keywords": keywords, "folders": folders}
 
 
 def read_labels(images: Path, labels: Path | None, options: LabelOptions) -> Annotations:

@@ -11,10 +11,6 @@ from tagsmith.data.labels.source import LabelSource
 from tagsmith.data.metadata import keywords_by_people, sidecars_of
 
 
-def recognises(source: LabelSource) -> bool:
-    return bool(read(source))
-
-
 def read(source: LabelSource) -> list[Entry]:
     remembered = per_file(
         f"keywords-{code_hash('data/metadata', 'data/labels/keywords')}", _labels, also=sidecars_of

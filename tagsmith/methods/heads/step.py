@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tagsmith.core.bundle import Bundle, damaged
+from tagsmith.core.encoder import Encoder
 
 Array = Any
 """A NumPy array, or ndonnx's stand-in for one."""
@@ -34,6 +35,19 @@ class Step:
     @property
     def parameters(self) -> int:
         return sum(array.size for array in vars(self).values())
+
+
+def save_bundle(
+    folder: Path, encoders: list[Encoder], steps: Sequence[Step], **fields: Any
+) -> Bundle:
+    bundle = Bundle(
+        encoders=encoders,
+        steps=[type(step).__name__ for step in steps],
+        parameters=sum(e.parameters for e in encoders) + sum(step.parameters for step in steps),
+        **fields,
+    )
+    bundle.save(folder, [vars(step) for step in steps])
+    return bundle
 
 
 def load_steps(bundle: Bundle, folder: Path) -> list[Step]:
