@@ -11,6 +11,7 @@ run:
   train_fusion: [fast]                    # from the features; gives fusion-fast
 
 device: auto        # auto, cpu, cuda or mps
+cluster: null       # a Ray cluster for `extract`: auto, or HOST:PORT
 shared_folders: []  # folders under `dvc add` that `dvc repro` keeps up to date
 
 datasets:

@@ -9,11 +9,13 @@ from benchmarks.page import write_page
 from tagsmith.core.errors import plain_errors
 from tagsmith.core.files import write_json
 
-DEFAULT = ("tagging", "startup", "chains", "crf", "finetuning", "fusion_scale")
-DEFAULT_ACCURACY = ("fusion_cv", "learning_curve", "audit")
+SPEED = ("tagging", "startup", "scale", "serving", "cluster", "chains", "crf", "finetuning")
+DEFAULT = (*SPEED, "fusion_scale", "fusion_cv", "learning_curve", "audit")
+ON_REQUEST = ("training", "precision", "portability", "gpu")
+"""These take an hour, or need QEMU or a card."""
 
 with plain_errors():
-    for name in sys.argv[1:] or (*DEFAULT, *DEFAULT_ACCURACY):
+    for name in sys.argv[1:] or DEFAULT:
         module = import_module(f"benchmarks.{name}")
         rows = []
         for row in module.measure():
@@ -21,4 +23,4 @@ with plain_errors():
             rows.append(asdict(row))
         record = {"method": " ".join(str(module.__doc__).split()), "hardware": hardware()}
         write_json(RESULTS / f"{name}.json", record | {"rows": rows})
-    write_page([*DEFAULT, "gpu", *DEFAULT_ACCURACY])
+    write_page([*DEFAULT, *ON_REQUEST])

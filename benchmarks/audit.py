@@ -3,8 +3,6 @@ labels are removed and as many false ones added; the mean of three plantings. Bo
 same held-out scores, from `best` trained on the spoiled labels. cleanlab runs in an environment of
 its own."""
 
-import os
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,19 +11,11 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.common import Row, features_of, manifest_of
+from benchmarks.peers import run_peer
 from tagsmith.core.metrics import IGNORED
 from tagsmith.methods.fusion import FusionTagger
 from tagsmith.networks.text import embed_words
 from tagsmith.reporting.audit import error_probabilities
-
-CLEANLAB = """
-import sys, numpy as np
-from cleanlab.multilabel_classification import rank
-given = np.load(sys.argv[1])
-labels = [np.flatnonzero(row == 1).tolist() for row in given["targets"]]
-np.savez(sys.argv[1], cells=rank.get_label_quality_scores_per_class(labels, given["scores"]),
-         images=rank.get_label_quality_scores(labels, given["scores"]))
-"""
 
 
 def measure() -> Iterator[Row]:
@@ -61,7 +51,6 @@ def spoiled(truth: np.ndarray, random: np.random.Generator) -> np.ndarray:
 def _cleanlab(targets: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     with tempfile.TemporaryDirectory() as scratch:
         np.savez(path := Path(scratch, "exchange.npz"), targets=targets, scores=scores)
-        apart = [os.environ.get("UV", "uv"), "run", "-q", "--isolated", "--no-project"]
-        subprocess.run([*apart, "--with", "cleanlab", "python", "-c", CLEANLAB, path], check=True)
+        run_peer("cleanlab_ranking.py", ["cleanlab"], path)
         with np.load(path) as ranked:
             return ranked["cells"], ranked["images"]

@@ -9,9 +9,7 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.common import Row, features_of, manifest_of
-from tagsmith.core.intervals import bootstrap_weights, interval
-from tagsmith.core.metrics import mean_average_precision, mean_precisions
+from benchmarks.common import Row, features_of, manifest_of, paired_maps
 from tagsmith.methods.crossfit import folds
 from tagsmith.methods.fusion import FusionTagger
 from tagsmith.methods.heads.step import unit_rows
@@ -34,13 +32,7 @@ def measure() -> Iterator[Row]:
         for fit, out in folds(known.groups):
             ours[out] = fusion.fit(X[fit], Y[fit], known.groups[fit]).predict_proba(X[out])
             theirs[out] = _plain_kernel_ridge(summaries, similarity, Y, fit)[out]
-        weights = bootstrap_weights(len(Y))
-        gains = mean_precisions(Y, ours, weights)[0] - mean_precisions(Y, theirs, weights)[0]
-        a, b = (100 * mean_average_precision(Y, scores) for scores in (ours, theirs))
-        low, high = (100 * end for end in interval(gains))
-        yield Row(
-            f"mAP, `{preset}`", f"{a:.1f}", f"{b:.1f}", f"{a - b:+.1f} ({low:+.1f} to {high:+.1f})"
-        )
+        yield Row(f"mAP, `{preset}`", *paired_maps(Y, ours, theirs))
 
 
 def _plain_kernel_ridge(

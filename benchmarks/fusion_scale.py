@@ -22,10 +22,8 @@ LABELS, VIEWS = 1000, [[768] * 5, [384] * 5]
 
 def measure() -> Iterator[Row]:
     for images in (5_000, 50_000):
-        seconds, megabytes = command_cost(sys.executable, "-m", __name__, images)
-        yield Row(
-            f"{images:,} images x 1,000 labels", f"{seconds:.0f} s, {megabytes / 1024:.1f} GB"
-        )
+        cost = command_cost(sys.executable, "-m", __name__, images)
+        yield Row(f"{images:,} images x 1,000 labels", str(cost))
 
 
 def train(images: int, folder: Path) -> None:

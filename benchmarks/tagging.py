@@ -2,10 +2,9 @@
 included. The alternative is the same backbones at 224 pixels, in float32, in a timm or
 transformers loop with a two-worker DataLoader; its imports and loading are not timed. The small
 images are VOC's. The large ones are those scaled up to 4,000 x 3,000 with grain added, about 3 MB
-each. One run each."""
+each. The two take turns three times, and each gets its median."""
 
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -18,14 +17,14 @@ from PIL import Image
 from torch.utils.data import DataLoader
 from transformers import SiglipVisionModel
 
-from benchmarks.common import Row, command_cost, made_by_results, manifest_of, timed
+from benchmarks.common import Row, command_cost, made_by_results, timed, voc_photos
 from benchmarks.plain_training import Photos
 
 COUNTS = {
     ("fast", "small"): 400,
     ("fast", "12 MP"): 128,
-    ("best", "small"): 96,
-    ("best", "12 MP"): 64,
+    ("best", "small"): 192,
+    ("best", "12 MP"): 80,
 }
 
 
@@ -33,16 +32,19 @@ def measure() -> Iterator[Row]:
     dino = timm.create_model("vit_small_patch14_dinov2.lvd142m", pretrained=True, img_size=224)
     siglip = SiglipVisionModel.from_pretrained("google/siglip2-base-patch16-224")
     backbones = {"fast": [dino.eval()], "best": [dino, siglip.eval()]}
-    photos = manifest_of("voc2007").only("test").paths(Path("data/voc2007/raw"))
     for (preset, size), count in COUNTS.items():
         model = made_by_results(f"models/voc2007/methods/fusion-{preset}")
         with tempfile.TemporaryDirectory() as scratch:
             (folder := Path(scratch, "photos")).mkdir()
-            for photo in photos[:count]:
+            for photo in voc_photos(count):
                 (shutil.copyfile if size == "small" else _enlarge)(photo, folder / photo.name)
-            command = (sys.executable, "-m", "tagsmith", "tag", folder, "--model", model)
-            ours = count / command_cost(*command, TAGSMITH_CACHE=Path(scratch, "cache"))[0]
-            theirs = count / timed(partial(_plain_loop, backbones[preset], folder))[0]
+            tag = partial(command_cost, "tagsmith", "tag", folder, "--model", model)
+            loop = partial(_plain_loop, backbones[preset], folder)
+            seconds = [
+                (tag(TAGSMITH_CACHE=Path(scratch, str(turn))).seconds, timed(loop)[0])
+                for turn in range(3)
+            ]
+        ours, theirs = count / np.median(seconds, axis=0)
         yield Row(
             f"`{preset}`, {count} {size} images",
             f"{ours:.1f} images/s",

@@ -9,7 +9,7 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_text
 from tagsmith.data.catalogue import CATALOGUE
 from tagsmith.data.demo import draw_demo
-from tagsmith.data.fetching import fetch
+from tagsmith.data.fetching import copy_from_s3, fetch
 
 
 def main(space: Workspace) -> None:
@@ -20,7 +20,9 @@ def main(space: Workspace) -> None:
         remedy += f", or unpack it in FOLDER/{space.name} and set TAGSMITH_DATA=FOLDER"
         if (shelf := os.environ.get("TAGSMITH_DATA")) and (copy := local(shelf, space.name)):
             source = str(copy)
-    if space.in_place:
+    if space.s3_source:
+        copy_from_s3(space.s3_source, raw)
+    elif space.in_place:
         write_text(raw / "README.txt", "This data set is a folder, and is read where it is.\n")
     elif source:
         fetch(source, checksum, raw, remedy)

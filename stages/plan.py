@@ -11,6 +11,7 @@ from stages.support.workspace import FINGERPRINTS, Workspace, real_checkout
 from tagsmith.core.errors import TagsmithError, plain_errors
 from tagsmith.core.files import atomic, digest, file_hash
 from tagsmith.core.store import per_file
+from tagsmith.data.walking import walk_s3
 from tagsmith.networks.embedding import cache_features
 
 
@@ -76,6 +77,8 @@ def prune(space: Workspace) -> None:
 def source_fingerprint(space: Workspace) -> str:
     if space.in_place:
         return "in place"
+    if space.s3_source:
+        return digest([file.state for file in walk_s3(space.s3_source)])
     return digest(space.settings.source, space.settings.checksum, hash_of(space.local_source))
 
 

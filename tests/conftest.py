@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.processes import background, free_port, listening, wait_until
+
 # Two test processes share two cores, where spinning thread pools would starve each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
@@ -60,3 +62,22 @@ def real_data():
         return path.resolve()
 
     return find
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    """A client of an S3 server on loopback, which this process and its children are pointed at."""
+    import boto3
+
+    os.environ.pop("AWS_PROFILE", None)
+    os.environ.update(
+        AWS_ENDPOINT_URL=f"http://127.0.0.1:{(port := free_port())}",
+        AWS_ACCESS_KEY_ID="test",
+        AWS_SECRET_ACCESS_KEY="test",
+        AWS_DEFAULT_REGION="us-east-1",
+        AWS_EC2_METADATA_DISABLED="true",
+    )
+    command = ("moto_server", "-H", "127.0.0.1", "-p", port)
+    with background(tmp_path_factory.mktemp("s3"), *command) as server:
+        wait_until(lambda: listening(port), server)
+        yield boto3.client("s3")

@@ -11,18 +11,9 @@ import zipfile
 import pandas as pd
 import pytest
 import requests
-from helpers import (
-    REPOSITORY,
-    background,
-    editing_params,
-    free_port,
-    listening,
-    picture,
-    run,
-    stages_run,
-    wait_until,
-)
+from helpers import REPOSITORY, editing_params, picture, run, stages_run
 
+from benchmarks.processes import background, free_port, listening, wait_until
 from tagsmith import Tagger, TagsmithError
 from tagsmith.data.demo import scene
 
@@ -139,7 +130,7 @@ def test_search_ranks_by_all_the_words_and_notices_a_changed_file(model, folder)
     picture(folder / "-1 é.JPG")
     ranking = tagger.search(folder, ["GRASS", "tree"]).matches
     columns = [tagger.vocabulary.index(word) for word in ("grass", "tree")]
-    expected = {str(p): tagger.scorer.of_image(p)[columns].prod() for p in folder.iterdir()}
+    expected = {str(p): tagger.model([p])[0][columns].prod() for p in folder.iterdir()}
     assert dict(ranking) == pytest.approx(expected, rel=1e-3)
     assert [path for path, _ in ranking] == sorted(expected, key=expected.get, reverse=True)
     with pytest.raises(TagsmithError, match="did you mean grass"):

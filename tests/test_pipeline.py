@@ -8,17 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import (
-    REPOSITORY,
-    background,
-    editing_params,
-    free_port,
-    listening,
-    run,
-    stages_run,
-    wait_until,
-)
+from helpers import REPOSITORY, editing_params, run, stages_run
 
+from benchmarks.processes import background, wait_until
 from tagsmith import Tagger
 from tagsmith.delivery.export import export
 
@@ -121,8 +113,8 @@ def test_a_bundle_gives_the_scores_that_were_evaluated(project, method, tmp_path
 
 @pytest.mark.parametrize("method", ["ecc-tiny_tuned", "crf_pairs-cnn-tiny"])
 def test_a_bundle_exports_to_one_file(project, method, tmp_path):
-    scorer = Tagger.load(project / "models/toy/methods" / method).scorer
-    assert export(scorer, tmp_path / "model.onnx") < 1e-3
+    tagger = Tagger.load(project / "models/toy/methods" / method)
+    assert export(tagger, tmp_path / "model.onnx") < 1e-3
 
 
 def test_dvc_shows_metrics_plots_and_experiments(project, tmp_path):
@@ -134,31 +126,16 @@ def test_dvc_shows_metrics_plots_and_experiments(project, tmp_path):
     assert "precision_recall" in page
 
 
-@pytest.fixture
-def s3(tmp_path):
-    import boto3
-
-    port, keys = free_port(), {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test"}
-    with background(tmp_path, "moto_server", "-H", "127.0.0.1", "-p", port) as server:
-        wait_until(lambda: listening(port), server)
-        url = f"http://127.0.0.1:{port}"
-        client = boto3.client(
-            "s3", "us-east-1", endpoint_url=url, **{k.lower(): v for k, v in keys.items()}
-        )
-        client.create_bucket(Bucket="team")
-        yield url, keys | {"AWS_EC2_METADATA_DISABLED": "true"}
-
-
 def test_a_teammate_pulls_from_s3_recomputes_nothing_and_gets_every_run(project, s3, tmp_path):
-    url, keys = s3
+    s3.create_bucket(Bucket="team")
     run(tmp_path, "git", "clone", project, "clone")
     for folder in (project, clone := tmp_path / "clone"):
         (folder / ".dvc/config.local").write_text(
-            f"[core]\nremote = team\n['remote \"team\"']\nurl = s3://team\nendpointurl = {url}\n"
+            "[core]\nremote = team\n['remote \"team\"']\nurl = s3://team\n"
         )
-    run(project, "dvc", "push", **keys)
+    run(project, "dvc", "push")
     (project / ".dvc/config.local").unlink()
-    run(clone, "dvc", "pull", **keys)
+    run(clone, "dvc", "pull")
     assert stages_run(run(clone, "dvc", "repro", TAGSMITH_CACHE=tmp_path / "cache")) == set()
     assert methods_logged(clone) == METHODS
     commit = run(clone, "git", "rev-parse", "HEAD").stdout.strip()

@@ -55,6 +55,7 @@ class Run(Settings):
 class Params(Settings):
     run: Run
     device: Device = "auto"
+    cluster: str | None = None
     shared_folders: list[Path] = []
     datasets: dict[Name, DatasetSettings]
     extractors: dict[Name, ExtractorSettings] = {}

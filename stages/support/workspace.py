@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stages.support.params import Params
+from tagsmith.data.s3 import S3Object, is_s3
 from tagsmith.data.settings import DatasetSettings, is_url
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -28,7 +29,13 @@ class Workspace:
     @property
     def local_source(self) -> Path | None:
         source = self.settings.source
-        return Path(source).expanduser() if source and not is_url(source) else None
+        local = source and not is_url(source) and not is_s3(source)
+        return Path(source).expanduser() if source and local else None
+
+    @property
+    def s3_source(self) -> str | None:
+        source = self.settings.source
+        return f"{source.rstrip('/')}/" if source and is_s3(source) else None
 
     @property
     def in_place(self) -> bool:
@@ -52,6 +59,12 @@ class Workspace:
     @property
     def best(self) -> Path:
         return Path("models", self.name, "best")
+
+    def shared_copy(self, image: Path) -> str | S3Object:
+        """Where other machines find one of the images."""
+        if self.s3_source:
+            return S3Object(self.s3_source + image.relative_to(self.images).as_posix())
+        return os.path.realpath(image)
 
     def data(self, *parts: str) -> Path:
         return Path("data", self.name, *parts)

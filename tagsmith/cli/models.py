@@ -39,8 +39,8 @@ def export(
     from tagsmith.delivery import export as onnx_export
     from tagsmith.delivery.tagger import Tagger
 
-    images = [Path(path) for path in islice(image_files(check or []), 20)]
-    difference = onnx_export.export(Tagger.load(model).scorer, output, images)
+    images = [Path(str(path)) for path in islice(image_files(check or []), 20)]
+    difference = onnx_export.export(Tagger.load(model), output, images)
     print(f"Wrote {output}. Its probabilities are within {difference:.1e} of the bundle's.")
 
 

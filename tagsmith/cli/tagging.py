@@ -1,26 +1,31 @@
 """The commands that put a model to work on a folder."""
 
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
 import typer
 from typer import Argument, Option
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import printable, progress, say
+from tagsmith.data.s3 import is_s3
 
 if TYPE_CHECKING:
     from tagsmith.delivery.tagger import Tagged, Tagger
 
 SOME_SKIPPED = 3
-Images = Annotated[list[Path], Argument(help="Image files, or folders of them.")]
 Model = Annotated[Path, Option(help="A bundle, such as models/images/best.")]
+Cluster = Annotated[
+    str | None, Option(help="A Ray cluster to do the work: auto, or HOST:PORT.", metavar="ADDRESS")
+]
 
 
 def tag(
-    paths: Images,
+    paths: Annotated[list[str], Argument(help="Image files or folders, here or at s3://.")],
     model: Model,
     top: Annotated[int | None, Option(help="Give each image its K best tags.", metavar="K")] = None,
     precision: Annotated[
@@ -32,26 +37,34 @@ def tag(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
     xmp: Annotated[bool, Option("--xmp", help="Also write the tags to XMP sidecars.")] = False,
+    cluster: Cluster = None,
 ) -> None:
     """Tag images. Run again, it does only what is new."""
     from tagsmith.delivery.writers import write_results
 
-    results = _load(model).stream(paths, top=top, precision=precision)
-    tally = _Tally(_count(paths))
-    write_results(tally.of(map(_to_sidecar, results) if xmp else results), format, output)
+    if xmp and any(map(is_s3, paths)):
+        raise TagsmithError("--xmp can't write sidecars to S3; use --output")
+    places = [_place(path) for path in paths]
+    results = _load(model, cluster).stream(places, top=top, precision=precision)
+    tally = _Tally(_count(places))
+    with _stdout_to_ourselves() as stdout:
+        tagged = tally.of(map(_to_sidecar, results) if xmp else results)
+        write_results(tagged, format, output, stdout)
     tally.finish("Tagged")
 
 
 def search(
-    folder: Annotated[Path, Argument(help="The folder of images.")],
+    folder: Annotated[str, Argument(help="The folder of images, here or at s3://.")],
     words: Annotated[list[str], Argument(help="Words of the model's vocabulary.")],
     model: Model,
     top: Annotated[int, Option(help="How many images to list.", min=1)] = 20,
+    cluster: Cluster = None,
 ) -> None:
     """List the images most likely to show all the words."""
-    if not folder.is_dir():
+    if not is_s3(folder) and not Path(folder).is_dir():
         raise TagsmithError(f"{folder} is not a folder; the folder comes first, then the words")
-    ranking = _load(model).search(folder, words, top=top)
+    with _stdout_to_ourselves():
+        ranking = _load(model, cluster).search(folder, words, top=top)
     if not ranking.matches and not ranking.skipped:
         raise TagsmithError(f"there are no images in {folder}")
     for path, score in ranking.matches:
@@ -62,13 +75,13 @@ def search(
         raise typer.Exit(SOME_SKIPPED)
 
 
-def untag(paths: Images) -> None:
+def untag(paths: Annotated[list[Path], Argument(help="Image files or folders.")]) -> None:
     """Remove the tags that `tag --xmp` wrote. People's keywords stay."""
     from tagsmith.data.walking import image_files
     from tagsmith.delivery.tagger import Tagged
 
     tally = _Tally(_count(paths))
-    for _ in tally.of(_to_sidecar(Tagged(path)) for path in image_files(paths)):
+    for _ in tally.of(_to_sidecar(Tagged(str(path))) for path in image_files(paths)):
         pass
     tally.finish("Cleared")
 
@@ -92,19 +105,31 @@ class _Tally:
             raise typer.Exit(SOME_SKIPPED)
 
 
-def _load(model: Path) -> "Tagger":
+@contextmanager
+def _stdout_to_ourselves() -> Iterator[TextIO]:
+    """Ray prints its news, such as a worker's death, where it would land among the results."""
+    stdout = sys.stdout
+    with redirect_stdout(sys.stderr):
+        yield stdout
+
+
+def _load(model: Path, cluster: str | None) -> "Tagger":
     from tagsmith.delivery.tagger import Tagger
 
-    tagger = Tagger.load(model)
+    tagger = Tagger.load(model, cluster=cluster)
     if not tagger.bundle.measured:
         say("This model is unmeasured: it has seen no labelled image, so check its tags.")
     return tagger
 
 
-def _count(paths: list[Path]) -> int:
+def _place(typed: str) -> Path | str:
+    return typed if is_s3(typed) else Path(typed)  # a Path would fold the address's two slashes
+
+
+def _count(paths: Sequence[Path | str]) -> int:
     from tagsmith.data.walking import image_files
 
-    if len(paths) == 1 and not paths[0].exists():
+    if len(paths) == 1 and isinstance(paths[0], Path) and not paths[0].exists():
         raise TagsmithError(f"{paths[0]} does not exist")
     if not (count := sum(1 for _ in image_files(paths))):
         raise TagsmithError(f"there are no images in {', '.join(map(str, paths))}")

@@ -16,6 +16,13 @@ def code_hash(*modules: str) -> str:
     return digest([ast.unparse(_WithoutDocstrings().visit(tree)) for tree in trees])
 
 
+@cache
+def package_hash() -> str:
+    """Of the whole library, to tell whether two machines run the same code."""
+    library = set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("template/**/*.py"))
+    return digest([path.read_text(encoding="utf-8") for path in sorted(library)])
+
+
 class _WithoutDocstrings(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
         return None if isinstance(node.value, ast.Constant) else node

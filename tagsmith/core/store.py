@@ -11,6 +11,7 @@ from typing import Any
 from filelock import FileLock
 
 from tagsmith.core.files import cache_folder
+from tagsmith.core.parallel import batches
 
 
 class Store:
@@ -29,6 +30,16 @@ class Store:
             query = "SELECT value FROM entries WHERE key = ?"
             row = self._database.execute(query, (os.fsencode(key),)).fetchone()
         return row[0] if row else None
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        for batch in batches(map(os.fsencode, keys), 500):
+            query = f"SELECT key, value FROM entries WHERE key IN ({','.join('?' * len(batch))})"
+            with self._lock:
+                found |= {
+                    os.fsdecode(k): value for k, value in self._database.execute(query, batch)
+                }
+        return found
 
     def put(self, entries: Iterable[tuple[str, bytes]]) -> None:
         rows = [(os.fsencode(key), value) for key, value in entries]

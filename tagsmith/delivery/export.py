@@ -15,31 +15,31 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.data.demo import scene
 from tagsmith.data.images import load_pixels
 from tagsmith.delivery.outputs import replacing_only_our_own
-from tagsmith.delivery.scoring import Scorer
-from tagsmith.networks.runtime import graph_runner
+from tagsmith.delivery.tagger import Tagger
+from tagsmith.networks.runtime import Graph
 
 TOLERANCE = 1e-3
 
 
-def export(scorer: Scorer, path: Path, images: Sequence[Path] = ()) -> float:
+def export(tagger: Tagger, path: Path, images: Sequence[Path] = ()) -> float:
     """Write the file, and return its largest difference from the bundle's probabilities.
 
     They are compared from image file to tags, on `images` or else on drawn scenes.
     """
     with replacing_only_our_own(path) as temporary:
-        onnx.save(_whole_graph(scorer), temporary, format="protobuf")
-        return _check(scorer, temporary, images or [_as_file(scene(n)[0]) for n in range(4)])
+        onnx.save(_whole_graph(tagger), temporary, format="protobuf")
+        return _check(tagger, temporary, images or [_as_file(scene(n)[0]) for n in range(4)])
 
 
-def _whole_graph(scorer: Scorer) -> onnx.ModelProto:
-    bundle = scorer.bundle
+def _whole_graph(tagger: Tagger) -> onnx.ModelProto:
+    bundle = tagger.bundle
     pixels = spox.argument(spox.Tensor(np.uint8, (1, bundle.size, bundle.size, 3)))
     vectors = [
         ndonnx.asarray(spox.inline(onnx.load(encoder.graph))(pixels)[encoder.output])
         for encoder in bundle.encoders
     ]
     x = ndonnx.concat([ndonnx.reshape(vector, (1, -1)) for vector in vectors], axis=1)
-    for step in scorer.steps:
+    for step in tagger.model.steps:
         x = type(step)(**{name: ndonnx.asarray(array) for name, array in vars(step).items()})(x)
     scores = ndonnx.reshape(x, (1, len(bundle.vocabulary)))
     model = spox.build({"pixels": pixels}, {"scores": scores.unwrap_spox()})
@@ -60,12 +60,12 @@ def _whole_graph(scorer: Scorer) -> onnx.ModelProto:
     return model
 
 
-def _check(scorer: Scorer, path: Path, images: Sequence[Path | bytes]) -> float:
+def _check(tagger: Tagger, path: Path, images: Sequence[Path | bytes]) -> float:
     metadata = {p.key: json.loads(p.value) for p in onnx.load(path, "protobuf").metadata_props}
-    run, size = graph_runner(path, "scores"), metadata["preprocessing"]["size"]
+    run, size = Graph(path, "scores"), metadata["preprocessing"]["size"]
     theirs = np.array([run(load_pixels(image, size)) for image in images])
-    ours = np.array([scorer.of_image(image) for image in images])
-    thresholds = np.array(scorer.bundle.thresholds.best_f1)
+    ours = np.array(tagger.model(images))
+    thresholds = np.array(tagger.bundle.thresholds.best_f1)
     differ = (theirs >= np.array(metadata["thresholds"])) != (ours >= thresholds)
     difference = float(np.abs(theirs - ours).max())
     if not difference <= TOLERANCE or (differ & (np.abs(ours - thresholds) > TOLERANCE)).any():

@@ -31,19 +31,24 @@ def register_champion(client: MlflowClient, name: str, bundle: Path, run: Run) -
     return str(version)
 
 
-def _log_model(bundle: Path, run: Run) -> str:
+def save_served_model(bundle: Path, folder: Path) -> None:
     from mlflow.models import ModelSignature
     from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 
     options = [ParamSpec("top", "long", 0), ParamSpec("precision", "double", 0.0)]
     signature = ModelSignature(Schema([ColSpec("binary", "image")]), params=ParamSchema(options))
-    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"):
         mlflow.pyfunc.save_model(
-            f"{scratch}/model",
+            str(folder),
             python_model=str(Path(__file__).with_name("served_model.py")),
             artifacts={"bundle": str(bundle)},
             signature=signature,
             pip_requirements=[requirement()],
         )
+
+
+def _log_model(bundle: Path, run: Run) -> str:
+    with tempfile.TemporaryDirectory() as scratch:
+        save_served_model(bundle, Path(scratch, "model"))
         MlflowClient().log_artifacts(run.info.run_id, f"{scratch}/model", "model")
     return f"{run.info.artifact_uri}/model"

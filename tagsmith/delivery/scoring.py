@@ -1,91 +1,90 @@
-"""From image files to a bundle's probabilities, doing no work twice."""
+"""From image files to a model's probabilities, doing no work twice."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from tagsmith.core import cluster
 from tagsmith.core.bundle import Bundle
-from tagsmith.core.parallel import batches, threaded
-from tagsmith.core.store import Store, file_state
-from tagsmith.data.images import UnreadableImageError, load_pixels
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.parallel import batches, core_count, threaded
+from tagsmith.core.store import Store
+from tagsmith.data.images import load_pixels
 from tagsmith.data.inventory import content_hasher
-from tagsmith.methods.heads.step import load_steps, run_steps
+from tagsmith.data.places import Place, Shared, fetched, state_of
+from tagsmith.data.s3 import S3Object
+from tagsmith.delivery.model import Model, Outcome, or_error
 from tagsmith.networks.embedding import EmbeddingCache
 
 BATCH = 16
-Outcome = np.ndarray | UnreadableImageError
+FILES_PER_CORE = 256
+"""So many are looked up together that the cores seldom wait for the next lot."""
 
 
 class Scorer:
-    """Scores are cached by file, and embeddings by content, so a retrained model is quick too."""
+    """Scores are cached by file. With `address`, what is new goes to that Ray cluster."""
 
-    def __init__(self, bundle: Bundle, folder: Path) -> None:
-        self.bundle, self.steps = bundle, load_steps(bundle, folder)
-        self._runners: list[Callable[[np.ndarray], np.ndarray]] = []
-        self._loading = threading.Lock()
+    def __init__(self, bundle: Bundle, model: Model, address: str | None = None) -> None:
+        self.bundle, self.model, self.address = bundle, model, address
 
-    def known(self, path: str) -> np.ndarray | None:
-        try:
-            scores = self._scores.get(file_state(path))
-        except OSError:
-            return None
-        return None if scores is None else np.frombuffer(scores, np.float32)
-
-    def of_files(self, paths: Iterable[str]) -> Iterator[tuple[str, Outcome]]:
-        caches = [EmbeddingCache(encoder.key) for encoder in self.bundle.encoders]
-        hash_of, blas = content_hasher(), ThreadpoolController()
-
-        def prepare(path: str) -> tuple[str, str | None, Outcome]:
-            """The scores or the error; or, with the file's state, a vector still to be scored."""
-            if (scores := self.known(path)) is not None:
-                return path, None, scores
-            try:
-                state = file_state(path)
-                return path, state, self._cached_vector(Path(path), hash_of(Path(path)), caches)
-            except UnreadableImageError as error:
-                return path, None, error
-            except OSError as error:
-                return path, None, UnreadableImageError(error.strerror or str(error))
-
-        for batch in batches(threaded(prepare, paths), BATCH):
-            new = {state: vector for _, state, vector in batch if state}
-            if new:
-                with blas.limit(limits=1):  # idle BLAS threads spin, and would slow the encoders
-                    scored = run_steps(self.steps, np.array(list(new.values())))
-                new = dict(zip(new, scored, strict=True))
-                self._scores.put(
-                    (state, row.tobytes()) for state, row in zip(new, scored, strict=True)
-                )
-            yield from ((path, new[state] if state else outcome) for path, state, outcome in batch)
-
-    def of_image(self, image: Path | bytes) -> np.ndarray:
-        """Without the caches, so a server keeps nothing of what it is sent."""
-        pixels = load_pixels(image, self.bundle.size)
-        vector = np.concatenate([run(pixels) for run in self._graphs()])
-        return run_steps(self.steps, vector[None])[0]
+    def of_files(self, places: Iterable[Place]) -> Iterator[tuple[str, Outcome]]:
+        for lot in batches(
+            places, cluster.ROUND if self.address else FILES_PER_CORE * core_count()
+        ):
+            states = [state_of(place) for place in lot]
+            files = [(s, place) for s, place in zip(states, lot, strict=True) if isinstance(s, str)]
+            known = self._scores.get_many(state for state, _ in files)
+            new = self._remembered([(state, place) for state, place in files if state not in known])
+            for place, state in zip(lot, states, strict=True):
+                if not isinstance(state, str):
+                    yield str(place), state
+                elif state in known:
+                    yield str(place), np.frombuffer(known[state], np.float32)
+                else:
+                    yield str(place), next(new)
 
     @cached_property
     def _scores(self) -> Store:
         return Store("scores", self.bundle.scores_key)
 
-    def _cached_vector(self, path: Path, content: str, caches: list[EmbeddingCache]) -> np.ndarray:
-        pixels, vectors = None, []
-        for number, cache in enumerate(caches):
-            if (vector := cache.get(content)) is None:
-                pixels = load_pixels(path, self.bundle.size) if pixels is None else pixels
-                vector = self._graphs()[number](pixels)
-                cache.put([content], [vector])
-            vectors.append(vector)
-        return np.concatenate(vectors)
+    def _remembered(self, files: list[tuple[str, Place]]) -> Iterator[Outcome]:
+        """Score the files, and keep the scores under their states as they come."""
+        states, places = zip(*files, strict=True)
+        outcomes = self._on_cluster(self.address, places) if self.address else self._here(places)
+        for batch in batches(zip(states, outcomes, strict=True), BATCH):
+            self._scores.put((s, o.tobytes()) for s, o in batch if isinstance(o, np.ndarray))
+            yield from (outcome for _, outcome in batch)
 
-    def _graphs(self) -> list[Callable[[np.ndarray], np.ndarray]]:
-        with self._loading:
-            if not self._runners:
-                from tagsmith.networks.runtime import graph_runner
+    def _here(self, places: Iterable[Place]) -> Iterator[Outcome]:
+        """Embeddings are cached too, by content, so that a retrained model is quick."""
+        caches = [EmbeddingCache(encoder.key) for encoder in self.bundle.encoders]
+        hash_of = content_hasher()
 
-                self._runners = [graph_runner(e.graph, e.output) for e in self.bundle.encoders]
-        return self._runners
+        def embed(place: Place) -> np.ndarray:
+            content = place.state if isinstance(place, S3Object) else hash_of(Path(place))
+            pixels, vectors = None, []
+            for graph, cache in zip(self.model.graphs, caches, strict=True):
+                if (vector := cache.get(content)) is None:
+                    if pixels is None:
+                        pixels = load_pixels(fetched(place), self.model.size)
+                    cache.put([content], [vector := graph(pixels)])
+                vectors.append(vector)
+            return np.concatenate(vectors)
+
+        embedded = batches(threaded(or_error(embed), places), BATCH)
+        return chain.from_iterable(map(self.model.score, embedded))
+
+    def _on_cluster(self, address: str, places: Iterable[Place]) -> Iterator[Outcome]:
+        shared = [Shared.of(place) for place in places]
+        return cluster.on_cluster(address, partial(_score_batch, self.model), shared)
+
+
+def _score_batch(model: Model, batch: list[Shared]) -> list[Outcome]:
+    if len(batch) > 1 and not any(image.is_here() for image in batch):
+        raise TagsmithError(
+            f"{batch[0].place} is missing or differs; every machine needs the folder at that path"
+        )
+    return model.score(map(or_error(lambda image: model.embed(image.fetched())), batch))

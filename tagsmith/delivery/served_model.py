@@ -3,10 +3,10 @@
 from typing import Any
 
 import mlflow
+import numpy as np
 import pandas as pd
 from mlflow.pyfunc.model import PythonModel
 
-from tagsmith.data.images import UnreadableImageError
 from tagsmith.delivery.decisions import Rule
 from tagsmith.delivery.tagger import Tagger
 
@@ -21,13 +21,10 @@ class ServedTagger(PythonModel):
         """A column `image` of files' bytes in; for each, {"tags": ...} or {"error": ...} out."""
         wanted = {name: value or None for name, value in (params or {}).items()}
         rule = Rule.of(self.tagger.bundle, **wanted)
-        return [self._tag(image, rule) for image in model_input["image"]]
-
-    def _tag(self, image: bytes, rule: Rule) -> dict[str, Any]:
-        try:
-            return {"tags": rule(self.tagger.scorer.of_image(bytes(image)))}
-        except UnreadableImageError as error:
-            return {"error": str(error)}
+        return [
+            {"tags": rule(outcome)} if isinstance(outcome, np.ndarray) else {"error": str(outcome)}
+            for outcome in self.tagger.model([bytes(image) for image in model_input["image"]])
+        ]
 
 
 mlflow.models.set_model(ServedTagger())

@@ -14,10 +14,10 @@ import numpy as np
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import progress
-from tagsmith.data.images import UnreadableImageError
 from tagsmith.data.vocabulary import label_key
 from tagsmith.data.walking import Paths, image_files
 from tagsmith.delivery.decisions import Rule
+from tagsmith.delivery.model import Model
 from tagsmith.delivery.scoring import Scorer
 
 
@@ -42,15 +42,17 @@ class Ranking:
 
 
 class Tagger:
-    """Wherever `paths` are taken, they are files or folders, one or many."""
+    """Wherever `paths` are taken, they are files or folders, one or many, here or in S3."""
 
     def __init__(self, scorer: Scorer) -> None:
-        self.scorer, self.bundle = scorer, scorer.bundle
+        self.scorer, self.bundle, self.model = scorer, scorer.bundle, scorer.model
 
     @classmethod
-    def load(cls, bundle: str | os.PathLike[str]) -> Self:
+    def load(cls, bundle: str | os.PathLike[str], *, cluster: str | None = None) -> Self:
+        """`cluster` is a Ray cluster to do the work: "auto", or "HOST:PORT"."""
         folder = Path(bundle).expanduser().absolute()
-        return cls(Scorer(Bundle.load(folder), folder))
+        record = Bundle.load(folder)
+        return cls(Scorer(record, Model.of(record, folder), cluster))
 
     @property
     def vocabulary(self) -> list[str]:
@@ -77,23 +79,16 @@ class Tagger:
     def search(self, paths: Paths, words: str | Iterable[str], *, top: int = 20) -> Ranking:
         """The images most likely to show all the words."""
         columns = {self._column(word) for word in ([words] if isinstance(words, str) else words)}
-        skipped: list[Tagged] = []
+        files, skipped = list(image_files(paths)), []
 
-        def scored() -> Iterator[tuple[str, np.ndarray]]:
-            new = []
-            for path in image_files(paths):  # looking up is far quicker without the threads
-                if (scores := self.scorer.known(path)) is None:
-                    new.append(path)
+        def matches() -> Iterator[tuple[str, float]]:
+            for path, outcome in progress(self.scorer.of_files(files), "images", len(files)):
+                if isinstance(outcome, np.ndarray):
+                    yield path, math.prod(map(outcome.item, columns))
                 else:
-                    yield path, scores
-            for path, outcome in progress(self.scorer.of_files(new), "tagging", len(new)):
-                if isinstance(outcome, UnreadableImageError):
                     skipped.append(Tagged(path, error=str(outcome)))
-                else:
-                    yield path, outcome
 
-        matches = ((path, math.prod(map(scores.item, columns))) for path, scores in scored())
-        return Ranking(heapq.nsmallest(top, matches, key=lambda m: (-m[1], m[0])), skipped)
+        return Ranking(heapq.nsmallest(top, matches(), key=lambda m: (-m[1], m[0])), skipped)
 
     def _column(self, word: str) -> int:
         keys = [label_key(label) for label in self.vocabulary]

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TextIO
@@ -65,8 +64,10 @@ AS_TEXT: dict[str, Callable[[Iterable[Tagged], TextIO], None]] = {
 }
 
 
-def write_results(results: Iterable[Tagged], format: str | None, output: Path | None) -> None:
-    """To `output`, whose extension is the default format, or else to standard output."""
+def write_results(
+    results: Iterable[Tagged], format: str | None, output: Path | None, stdout: TextIO
+) -> None:
+    """To `output`, whose extension is the default format, or else to `stdout`."""
     extension = output.suffix.lower().lstrip(".") if output else ""
     format = format or ("table" if extension in ("", "txt") else extension)
     if format not in (*AS_TEXT, "parquet"):
@@ -74,7 +75,7 @@ def write_results(results: Iterable[Tagged], format: str | None, output: Path | 
     if output is None:
         if format == "parquet":
             raise TagsmithError("Parquet needs a file; add --output tags.parquet")
-        AS_TEXT[format](results, sys.stdout)
+        AS_TEXT[format](results, stdout)
         return
     with replacing_only_our_own(output) as temporary:
         if format == "parquet":

@@ -13,6 +13,7 @@ from tagsmith.core.parallel import batches, threaded
 from tagsmith.core.progress import progress, say
 from tagsmith.core.store import Store, file_state
 from tagsmith.data.images import UnreadableImageError, load_pixels
+from tagsmith.networks.runtime import Graph
 
 
 class EmbeddingCache:
@@ -63,9 +64,7 @@ def listed_pixels(path: Path, size: int) -> np.ndarray:
 
 
 def run_graph(encoder: Encoder, paths: list[Path]) -> Iterator[np.ndarray]:
-    from tagsmith.networks.runtime import graph_runner
-
-    run = graph_runner(encoder.graph, encoder.output)
+    run = Graph(encoder.graph, encoder.output)
     return threaded(lambda path: run(listed_pixels(path, encoder.size)), paths)
 
 

@@ -1,6 +1,6 @@
 """From a backbone's name to an encoder, whose graph is built once and kept in the cache."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,11 @@ RECIPE = ("data/images", "networks/backbones", "networks/vit", "networks/graphs"
 
 
 def extract(
-    settings: ExtractorSettings, paths: Sequence[Path], hashes: Sequence[str], device: str
+    settings: ExtractorSettings,
+    paths: Sequence[Path],
+    hashes: Sequence[str],
+    device: str,
+    embed_on_cpu: Callable[[Encoder, Sequence[Path], Sequence[str]], np.ndarray] = embed,
 ) -> Features:
     encoders: list[Encoder] = []
     matrices = []
@@ -39,7 +43,7 @@ def extract(
             )
         encoders.append(encoder)
         if device == "cpu":
-            matrices.append(embed(encoder, paths, hashes))
+            matrices.append(embed_on_cpu(encoder, paths, hashes))
         else:
             from tagsmith.networks.accelerated import embed_on_device
 

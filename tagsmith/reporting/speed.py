@@ -7,7 +7,7 @@ import numpy as np
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.parallel import core_count, threaded
-from tagsmith.networks.runtime import graph_runner
+from tagsmith.networks.runtime import Graph
 
 _seconds: dict[str, float] = {}
 
@@ -22,7 +22,7 @@ def images_per_second(bundle: Bundle) -> float:
 
 
 def _seconds_an_image(encoder: Encoder) -> float:
-    run = graph_runner(encoder.graph, encoder.output)
+    run = Graph(encoder.graph, encoder.output)
     images = np.zeros((2 * core_count(), encoder.size, encoder.size, 3), np.uint8)
     run(images[0])
     start = time.perf_counter()

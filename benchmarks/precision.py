@@ -1,0 +1,59 @@
+"""mAP of fusion on the shipped 8-bit embeddings, against fusion on the stock backbones in float32
+(DINOv2 with its own patches of 14), with a paired 95% interval. "Held out" is leave-one-out on the
+training and validation images, which are many more than Corel5k's test images. The first run embeds
+both sets in floats, which takes about an hour on two cores."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import Row, features_of, manifest_of, paired_maps
+from tagsmith.core.encoder import Encoder
+from tagsmith.core.features import Features
+from tagsmith.core.files import cache_folder
+from tagsmith.core.manifest import Manifest
+from tagsmith.methods.fusion import FusionTagger
+from tagsmith.methods.fusion_protocol import train_fusion
+from tagsmith.networks.backbones import Normalise, timm_model
+from tagsmith.networks.embedding import embed
+from tagsmith.networks.extractors import stock_encoder
+from tagsmith.networks.graphs import blank_image, export_graph
+from tagsmith.networks.text import embed_words
+from tagsmith.networks.vit import SIZE, PooledTransformer
+from tagsmith.networks.weights import find_weights
+
+
+def measure() -> Iterator[Row]:
+    for dataset in ("corel5k", "voc2007"):
+        manifest = manifest_of(dataset)
+        for preset in ("fast", "best"):
+            shipped = features_of(dataset, preset)
+            names = embed_words(manifest.vocabulary) if preset == "best" else None
+            ours, theirs = (
+                train_fusion(FusionTagger(shipped.views, names), features, manifest).scores
+                for features in (shipped, in_floats(shipped, manifest, dataset))
+            )
+            tested = manifest.rows_in("test")
+            for split, rows in (("test", tested), ("held out", ~tested)):
+                figures = paired_maps(manifest.targets()[rows], ours[rows], theirs[rows])
+                yield Row(f"mAP, {dataset} {split}, `{preset}`", *figures)
+
+
+def in_floats(shipped: Features, manifest: Manifest, dataset: str) -> Features:
+    encoders = [float_encoder(encoder.backbone) for encoder in shipped.encoders]
+    paths = manifest.paths(Path("data", dataset, "raw"))
+    matrix = np.hstack([embed(encoder, paths, manifest.hashes) for encoder in encoders])
+    return Features(matrix, manifest.hashes, encoders)
+
+
+def float_encoder(backbone: str) -> Encoder:
+    weights = find_weights(backbone)
+    encoder = stock_encoder(weights, "float32")
+    if backbone != "dinov2-small":
+        return encoder
+    key = f"{encoder.key}-patch14"
+    if not (graph := cache_folder("graphs") / f"{key}.onnx").exists():
+        stock = timm_model("vit_small_patch14_dinov2", weights, img_size=SIZE)
+        export_graph(PooledTransformer(stock, Normalise()), blank_image(SIZE), graph)
+    return encoder.model_copy(update={"key": key, "graph": graph})
