@@ -21,10 +21,10 @@ from benchmarks.common import Row, command_cost, made_by_results, timed, voc_pho
 from benchmarks.plain_training import Photos
 
 COUNTS = {
-    ("fast", "small"): 400,
-    ("fast", "12 MP"): 128,
-    ("best", "small"): 192,
-    ("best", "12 MP"): 80,
+    ("fast", "small"): 320,
+    ("fast", "12 MP"): 96,
+    ("best", "small"): 128,
+    ("best", "12 MP"): 64,
 }
 
 

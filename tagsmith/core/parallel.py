@@ -1,6 +1,7 @@
 """Streaming work over threads. Pillow, NumPy and ONNX Runtime all release the interpreter lock."""
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -35,4 +36,16 @@ def threaded(
 def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def timely_batches(items: Iterable[Item], size: int, seconds: float = 2) -> Iterator[list[Item]]:
+    """Full batches when items come fast, and a short wait when they don't."""
+    batch, deadline = [], time.monotonic() + seconds
+    for item in items:
+        batch.append(item)
+        if len(batch) == size or time.monotonic() > deadline:
+            yield batch
+            batch, deadline = [], time.monotonic() + seconds
+    if batch:
         yield batch

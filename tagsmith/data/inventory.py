@@ -1,15 +1,18 @@
 """What is known of an image file, remembered for as long as the file stays unchanged."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tagsmith.core.files import file_hash
-from tagsmith.core.parallel import threaded
+from tagsmith.core.parallel import batches, threaded
 from tagsmith.core.progress import progress
 from tagsmith.core.recipes import code_hash
-from tagsmith.core.store import per_file
+from tagsmith.core.store import Store, per_file
 from tagsmith.data.images import UnreadableImageError, check_size, load_image
+from tagsmith.data.places import state_of
 
 
 @dataclass(frozen=True)
@@ -35,19 +38,24 @@ def content_hasher() -> Callable[[Path], str]:
 
 def survey(paths: Sequence[Path]) -> list[ImageFacts]:
     """Decode every image once, so that a damaged one is found before any training."""
-    hash_of = content_hasher()
-    look_of = per_file(f"looks-{code_hash('data/images', 'data/duplicates')}", _look)
+    store = Store("files", f"facts-{code_hash('data/images', 'data/duplicates')}")
+    states = [state_of(str(path)) for path in paths]
+    files = {s: path for s, path in zip(states, paths, strict=True) if isinstance(s, str)}
+    facts = {s: ImageFacts(*json.loads(known)) for s, known in store.get_many(files).items()}
 
-    def facts(path: Path) -> ImageFacts:
-        try:
-            return ImageFacts(hash_of(path), look_of(path))
-        except UnreadableImageError as error:
-            return ImageFacts(error=str(error))
+    new = {state: path for state, path in files.items() if state not in facts}
+    examined = threaded(partial(_examine, content_hasher()), new.values())
+    pairs = progress(zip(new, examined, strict=True), "checking images", len(new))
+    for batch in batches(pairs, 64):
+        facts.update(batch)
+        store.put((s, json.dumps([f.hash, f.look]).encode()) for s, f in batch if not f.error)
+    return [facts[s] if isinstance(s, str) else ImageFacts(error=str(s)) for s in states]
 
-    return list(progress(threaded(facts, paths), "checking images", len(paths)))
 
-
-def _look(path: Path) -> int | None:
+def _examine(hash_of: Callable[[Path], str], path: Path) -> ImageFacts:
     from tagsmith.data.duplicates import perceptual_hash
 
-    return perceptual_hash(load_image(path, 64))
+    try:
+        return ImageFacts(hash_of(path), perceptual_hash(load_image(path, 64)))
+    except UnreadableImageError as error:
+        return ImageFacts(error=str(error))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from itertools import chain
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from tagsmith.core import cluster
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.parallel import batches, core_count, threaded
+from tagsmith.core.parallel import batches, core_count, threaded, timely_batches
 from tagsmith.core.store import Store
 from tagsmith.data.images import load_pixels
 from tagsmith.data.inventory import content_hasher
@@ -19,7 +19,7 @@ from tagsmith.data.s3 import S3Object
 from tagsmith.delivery.model import Model, Outcome, or_error
 from tagsmith.networks.embedding import EmbeddingCache
 
-BATCH = 16
+BATCH = 128
 FILES_PER_CORE = 256
 """So many are looked up together that the cores seldom wait for the next lot."""
 
@@ -31,9 +31,8 @@ class Scorer:
         self.bundle, self.model, self.address = bundle, model, address
 
     def of_files(self, places: Iterable[Place]) -> Iterator[tuple[str, Outcome]]:
-        for lot in batches(
-            places, cluster.ROUND if self.address else FILES_PER_CORE * core_count()
-        ):
+        size = cluster.ROUND if self.address else FILES_PER_CORE * core_count()
+        for lot in batches(places, size):
             states = [state_of(place) for place in lot]
             files = [(s, place) for s, place in zip(states, lot, strict=True) if isinstance(s, str)]
             known = self._scores.get_many(state for state, _ in files)
@@ -52,13 +51,13 @@ class Scorer:
 
     def _remembered(self, files: list[tuple[str, Place]]) -> Iterator[Outcome]:
         """Score the files, and keep the scores under their states as they come."""
-        states, places = zip(*files, strict=True)
-        outcomes = self._on_cluster(self.address, places) if self.address else self._here(places)
-        for batch in batches(zip(states, outcomes, strict=True), BATCH):
-            self._scores.put((s, o.tobytes()) for s, o in batch if isinstance(o, np.ndarray))
-            yield from (outcome for _, outcome in batch)
+        states, places = (state for state, _ in files), [place for _, place in files]
+        for batch in self._on_cluster(self.address, places) if self.address else self._here(places):
+            scored = zip(islice(states, len(batch)), batch, strict=True)
+            self._scores.put((s, row.tobytes()) for s, row in scored if isinstance(row, np.ndarray))
+            yield from batch
 
-    def _here(self, places: Iterable[Place]) -> Iterator[Outcome]:
+    def _here(self, places: list[Place]) -> Iterator[list[Outcome]]:
         """Embeddings are cached too, by content, so that a retrained model is quick."""
         caches = [EmbeddingCache(encoder.key) for encoder in self.bundle.encoders]
         hash_of = content_hasher()
@@ -74,12 +73,11 @@ class Scorer:
                 vectors.append(vector)
             return np.concatenate(vectors)
 
-        embedded = batches(threaded(or_error(embed), places), BATCH)
-        return chain.from_iterable(map(self.model.score, embedded))
+        return map(self.model.score, timely_batches(threaded(or_error(embed), places), BATCH))
 
-    def _on_cluster(self, address: str, places: Iterable[Place]) -> Iterator[Outcome]:
-        shared = [Shared.of(place) for place in places]
-        return cluster.on_cluster(address, partial(_score_batch, self.model), shared)
+    def _on_cluster(self, address: str, places: list[Place]) -> Iterator[list[Outcome]]:
+        work, shared = partial(_score_batch, self.model), [Shared.of(place) for place in places]
+        return batches(cluster.on_cluster(address, work, shared), cluster.BATCH)
 
 
 def _score_batch(model: Model, batch: list[Shared]) -> list[Outcome]:
