@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.common import Row, manifest_of, timed
-from benchmarks.plain_training import plain_rate
+from benchmarks.plain_loops import plain_rate
 from tagsmith.networks.finetuning import finetune
 from tagsmith.networks.fitted import Job
 from tagsmith.networks.settings import FinetuneSettings

@@ -1,11 +1,13 @@
 """On a GPU, with drawn 500 x 375 JPEG files and random weights, so it needs no download.
 DenseNet201 is tuned whole for five epochs, against a torchvision loop with a two-worker DataLoader;
 tagsmith's time includes decoding and validation. Each network's scores on the card are then
-compared with the CPU's."""
+compared with the CPU's.
+`extract` is DINOv2 against a plain timm loop; both are warmed up first."""
 
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import timm
@@ -13,14 +15,17 @@ import torch
 from torch import nn
 
 from benchmarks.common import Row, timed
-from benchmarks.plain_training import plain_rate
+from benchmarks.plain_loops import plain_embedding, plain_rate
 from tagsmith.data.demo import scene
+from tagsmith.networks import accelerated
 from tagsmith.networks.backbones import load_backbone
 from tagsmith.networks.cm_supplement import SIZE, DoubleChannel, cm_supplement, plain_cnn
 from tagsmith.networks.devices import choose_device
+from tagsmith.networks.embedding import EmbeddingCache
 from tagsmith.networks.examples import decoded
 from tagsmith.networks.settings import TrainingSettings
 from tagsmith.networks.training import Trainer
+from tagsmith.networks.vit import load_transformer
 from tagsmith.networks.weights import find_weights
 
 LABELS = 20
@@ -34,6 +39,7 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
         paths = [Path(scratch, f"{number}.jpg") for number in rows]
         for number, path in enumerate(paths):
             scene(number)[0].resize((500, 375)).save(path, quality=90)
+        yield _extract(paths, Path(scratch), device)
         torch.save(timm.create_model("densenet201").state_dict(), weights := Path(scratch, "w.pth"))
         densenet = load_backbone(find_weights("densenet201", weights))
 
@@ -61,3 +67,26 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
             yield Row(
                 f"{name}, largest difference from the CPU", f"{(on_card - on_cpu).abs().max():.1e}"
             )
+
+
+def _extract(paths: list[Path], scratch: Path, device: str) -> Row:
+    name = "vit_small_patch14_dinov2"
+    torch.save(timm.create_model(name).state_dict(), file := scratch / "dinov2.pth")
+    network = load_transformer(find_weights("dinov2-small", file))
+    stock = timm.create_model(name, img_size=network.size).to(device).eval()
+
+    def rates(files: list[Path]) -> list[float]:
+        cache, vectors = (
+            EmbeddingCache("bench"),
+            accelerated.run(network, files, network.size, device),
+        )
+        seconds = timed(lambda: cache.put(map(str, files), vectors))[0]
+        plain_seconds = timed(lambda: plain_embedding([stock], files, device))[0]
+        return [len(files) / seconds, len(files) / plain_seconds]
+
+    with patch.dict("os.environ", TAGSMITH_CACHE=str(scratch)):
+        rates(paths[: len(paths) // 16])
+        ours, theirs = rates(paths)
+    return Row(
+        "`extract`", f"{ours:.0f} images/s", f"{theirs:.0f} images/s", f"{ours / theirs:.1f}x"
+    )

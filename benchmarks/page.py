@@ -7,9 +7,10 @@ from tagsmith.core.files import read_json, write_text
 
 INTRODUCTION = """# Performance
 
-`make bench` writes this page; `make bench ONLY="chains crf"` measures only those. Most benchmarks
-read what `make results` made. Each comparison runs both sides in one run on one machine.
-[Limits](limits.md#speed) lists what has not been measured.
+`make bench` writes this page; `make bench ONLY="chains crf"` measures only those. `training`,
+`precision`, `portability` and `gpu` run only when named. Most benchmarks read what `make results`
+made. Each comparison runs both sides on one machine, and memory is the peak of the largest process.
+[Limits](limits.md#speed) says where the time goes.
 """
 
 

@@ -6,19 +6,17 @@ each. The two take turns three times, and each gets its median."""
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import timm
-import torch
 from PIL import Image
-from torch.utils.data import DataLoader
 from transformers import SiglipVisionModel
 
 from benchmarks.common import Row, command_cost, made_by_results, timed, voc_photos
-from benchmarks.plain_training import Photos
+from benchmarks.plain_loops import plain_embedding
 
 COUNTS = {
     ("fast", "small"): 320,
@@ -39,7 +37,7 @@ def measure() -> Iterator[Row]:
             for photo in voc_photos(count):
                 (shutil.copyfile if size == "small" else _enlarge)(photo, folder / photo.name)
             tag = partial(command_cost, "tagsmith", "tag", folder, "--model", model)
-            loop = partial(_plain_loop, backbones[preset], folder)
+            loop = partial(plain_embedding, backbones[preset], sorted(folder.iterdir()))
             seconds = [
                 (tag(TAGSMITH_CACHE=Path(scratch, str(turn))).seconds, timed(loop)[0])
                 for turn in range(3)
@@ -51,14 +49,6 @@ def measure() -> Iterator[Row]:
             f"{theirs:.1f} images/s",
             f"{ours / theirs:.2f}x",
         )
-
-
-def _plain_loop(backbones: list[Callable[[torch.Tensor], object]], folder: Path) -> None:
-    paths = sorted(folder.iterdir())
-    with torch.inference_mode():
-        for images, _ in DataLoader(Photos(paths, np.zeros(len(paths))), 16, num_workers=2):
-            for backbone in backbones:
-                backbone(images)
 
 
 @cache

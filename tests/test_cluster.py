@@ -135,6 +135,7 @@ def test_tag_reads_a_folder_in_s3(cluster, project, s3, bucket, tmp_path, cluste
     options = ["--model", MODEL, "--top", "99", "--format", "jsonl"]
     options += ["--cluster", cluster[0]] if clustered else []
     said = run(project, *TAGSMITH, "tag", f"{bucket}/{folder}", *options, status=3, **LOCAL_RAY)
+    assert len(said.stderr.splitlines()) == 2  # the skipped file and the count; nothing of Ray's
     paths = assert_same_tags(said.stdout, Tagger.load(project / MODEL).tag(photos))
     assert paths == [f"{bucket}/{folder}/{n}" for n in ("a + b #1?.jpg", "broken.jpg", "é/c.png")]
 

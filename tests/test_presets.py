@@ -1,6 +1,7 @@
 """The presets' real weights. These tests download nothing, so they wait for a first real run."""
 
 import numpy as np
+import onnxruntime
 import pytest
 import torch
 from huggingface_hub import try_to_load_from_cache
@@ -8,10 +9,12 @@ from huggingface_hub import try_to_load_from_cache
 from tagsmith.core.files import file_hash
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.data.demo import scene
+from tagsmith.data.images import load_pixels
 from tagsmith.delivery.zero_shot import zero_shot_steps
 from tagsmith.methods.heads.step import run_steps
 from tagsmith.networks import accelerated
-from tagsmith.networks.extractors import extract, load_network
+from tagsmith.networks.extractors import extract, load_network, stock_encoder
+from tagsmith.networks.runtime import Graph
 from tagsmith.networks.settings import ExtractorSettings
 from tagsmith.networks.weights import REPOSITORIES, find_weights
 
@@ -32,6 +35,20 @@ def test_the_fast_path_is_close_to_floats_whatever_else_is_in_the_batch(
     assert torch.cosine_similarity(torch.tensor(fast), torch.tensor(exact)).mean() > 0.95
     alone = extract(settings, paths[3:4], ["not in the cache"], "cpu").matrix
     np.testing.assert_array_equal(alone[0], fast[3])
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("int8", 0.3)])
+def test_another_order_of_sums_moves_a_vector_little_and_more_cores_not_at_all(
+    scenes, precision, tolerance
+):
+    encoder = stock_encoder(downloaded("dinov2-small"), precision)
+    graph, pixels = Graph(encoder.graph, "features"), load_pixels(scenes / "scene-000.jpg", 224)
+    np.testing.assert_array_equal(vector := graph(pixels), graph(pixels, cores=3))
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(encoder.graph, options)
+    [[reordered]] = session.run(None, {"pixels": pixels[None]})
+    assert np.linalg.norm(vector - reordered) < tolerance * np.linalg.norm(vector)
 
 
 def test_siglips_image_tower_is_googles(scenes):

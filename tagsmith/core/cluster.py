@@ -4,6 +4,7 @@ import logging
 import os
 import pickle
 import socket
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
@@ -40,7 +41,8 @@ def on_cluster(
             dataset = ray.data.from_items(rows, override_num_blocks=len(rows))
             dataset.context.execution_options.preserve_order = True
             dataset.context.enable_progress_bars = False
-            done = dataset.map(_work, fn_args=job, num_cpus=1, ray_remote_args_fn=_retries)
+            with warnings.catch_warnings(action="ignore"):  # max_retries goes in Ray 2.64
+                done = dataset.map(_work, fn_args=job, num_cpus=1, max_retries=RETRIES)
             for block in done.iter_batches(batch_size=None, batch_format="pyarrow"):
                 for pickled in block["results"].to_pylist():
                     if isinstance(results := pickle.loads(pickled), TagsmithError):
@@ -49,10 +51,6 @@ def on_cluster(
     except (ray.exceptions.RayError, ray.data.exceptions.ExecutionTimeoutError) as error:
         reason = str(error).strip().splitlines()[-1]
         raise TagsmithError(f"the cluster failed, and what was done is kept: {reason}") from error
-
-
-def _retries() -> dict[str, int]:
-    return {"max_retries": RETRIES}
 
 
 def _work(row: dict[str, bytes], version: str, function: Any) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
-"""The fine-tuning loop that one would write with torchvision. Its speed needs no real weights."""
+"""The loops that one would write with torchvision. Their speed needs no real weights."""
 
 import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,17 @@ class Photos(Dataset[tuple[torch.Tensor, torch.Tensor]]):
 
     def __getitem__(self, row: int) -> tuple[torch.Tensor, torch.Tensor]:
         return self.transform(Image.open(self.paths[row]).convert("RGB")), self.targets[row]
+
+
+def plain_embedding(
+    backbones: Sequence[Callable[[torch.Tensor], object]], paths: list[Path], device: str = "cpu"
+) -> None:
+    batch = 16 if device == "cpu" else 64
+    with torch.inference_mode():
+        for images, _ in DataLoader(Photos(paths, np.zeros(len(paths))), batch, num_workers=2):
+            for backbone in backbones:
+                if isinstance(vectors := backbone(images.to(device)), torch.Tensor):
+                    vectors.cpu()  # waits for the card
 
 
 def plain_rate(
