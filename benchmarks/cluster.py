@@ -5,6 +5,7 @@ cluster: its model does next to nothing, and its images are 8 pixels a side."""
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from PIL import Image
 
@@ -26,11 +27,16 @@ def measure() -> Iterator[Row]:
                 # Bytes after a JPEG's end make each file new to the cache.
                 (folder / f"{number}.jpg").write_bytes(photo.read_bytes() + b"%d" % number)
             tag = ("tagsmith", "tag", folder, "--model", model)
-            on_ray, alone = (
-                command_cost(*command, TAGSMITH_CACHE=f"{folder}-{len(command)}", **LOCAL_RAY)
-                for command in ((*tag, "--cluster", address), tag)
-            )
-            rates = (f"{len(photos) / cost.seconds:,.1f} images/s" for cost in (on_ray, alone))
+            on_ray = len(photos) / _seconds_from_an_empty_cache(*tag, "--cluster", address)
+            alone = len(photos) / _seconds_from_an_empty_cache(*tag)
             yield Row(
-                f"{what}, {len(photos):,} images", *rates, f"{alone.seconds / on_ray.seconds:.2f}x"
+                f"{what}, {len(photos):,} images",
+                f"{on_ray:,.1f} images/s",
+                f"{alone:,.1f} images/s",
+                f"{on_ray / alone:.2f}x",
             )
+
+
+def _seconds_from_an_empty_cache(*command: object) -> float:
+    with tempfile.TemporaryDirectory() as cache, patch.dict("os.environ", LOCAL_RAY):
+        return command_cost(*command, TAGSMITH_CACHE=cache).seconds

@@ -25,8 +25,8 @@ FASTAI_RUN = RESULTS / "fastai-run.json"
 def measure() -> Iterator[Row]:
     manifest = manifest_of("corel5k")
     ours, theirs = _tagsmith(manifest), _fastai(manifest)
-    times = (f"{run['seconds'] / 60:.1f} min" for run in (ours, theirs))
-    yield Row("`fast`, time", *times, f"{theirs['seconds'] / ours['seconds']:.1f}x")
+    mine, other = ours["seconds"] / 60, theirs["seconds"] / 60
+    yield Row("`fast`, time", f"{mine:.1f} min", f"{other:.1f} min", f"{other / mine:.1f}x")
     a, b = 100 * ours["map"], 100 * theirs["map"]
     yield Row("`fast`, mAP", f"{a:.1f}", f"{b:.1f}", f"{a - b:+.1f}")
 

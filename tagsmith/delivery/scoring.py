@@ -85,4 +85,8 @@ def _score_batch(model: Model, batch: list[Shared]) -> list[Outcome]:
         raise TagsmithError(
             f"{batch[0].place} is missing or differs; every machine needs the folder at that path"
         )
-    return model.score(map(or_error(lambda image: model.embed(image.fetched())), batch))
+
+    def embed(image: Shared) -> np.ndarray:
+        return model.embed(image.fetched())
+
+    return model.score(map(or_error(embed), batch))
