@@ -1,18 +1,18 @@
 code:
-  download: b81bb3a1f33104cd
-  prepare: 1321e99b46ee6bed
-  validate: c0fd357f0338ee2d
-  extract: 3b060604c3c73808
-  finetune: bcd2675c409c1f10
-  extract_tuned: f7352188313ffa9a
-  train_ecc: c411a9b78ab86316
-  train_cm: 4a59417089250eff
-  train_fusion: c0b9c3f901d73e68
-  mine_rules: adf8e025047c50d3
-  refine_crf: 7f5cb96c9e459e21
-  evaluate: 3a34042ce76611a7
-  select: 9e7d05264649fc18
-  report: db65394868c24fbe
+  download: 039943d5692c1113
+  prepare: 514dc06eb8a5d610
+  validate: 70431e988516dd49
+  extract: ddb29beb5f4f11b4
+  finetune: 5073f70211442bf8
+  extract_tuned: ffa4085af375f353
+  train_ecc: cb2fa98ab43a596d
+  train_cm: 0e6d66898954a0cb
+  train_fusion: 47dfd572ba208040
+  mine_rules: 70de5bf11b96fcc1
+  refine_crf: f5bc845b71ae1daf
+  evaluate: 5f843d5c49d0c643
+  select: ea0ca424fc05548a
+  report: 49a8fd963b13cdf1
 sources:
   demo: 427ed4628b358f88
 labels:
