@@ -32,7 +32,7 @@ def measure() -> Iterator[Row]:
             names = embed_words(manifest.vocabulary) if preset == "best" else None
             ours, theirs = (
                 train_fusion(FusionTagger(shipped.views, names), features, manifest).scores
-                for features in (shipped, in_floats(shipped, manifest, dataset))
+                for features in (shipped, _in_floats(shipped, manifest, dataset))
             )
             tested = manifest.rows_in("test")
             for split, rows in (("test", tested), ("held out", ~tested)):
@@ -40,14 +40,14 @@ def measure() -> Iterator[Row]:
                 yield Row(f"mAP, {dataset} {split}, `{preset}`", *figures)
 
 
-def in_floats(shipped: Features, manifest: Manifest, dataset: str) -> Features:
-    encoders = [float_encoder(encoder.backbone) for encoder in shipped.encoders]
+def _in_floats(shipped: Features, manifest: Manifest, dataset: str) -> Features:
+    encoders = [_float_encoder(encoder.backbone) for encoder in shipped.encoders]
     paths = manifest.paths(Path("data", dataset, "raw"))
     matrix = np.hstack([embed(encoder, paths, manifest.hashes) for encoder in encoders])
     return Features(matrix, manifest.hashes, encoders)
 
 
-def float_encoder(backbone: str) -> Encoder:
+def _float_encoder(backbone: str) -> Encoder:
     weights = find_weights(backbone)
     encoder = stock_encoder(weights, "float32")
     if backbone != "dinov2-small":

@@ -67,7 +67,7 @@ def wait_until(condition: Callable[[], object], process: psutil.Popen, seconds: 
 
 
 @contextmanager
-def local_cluster(cores: int, **extra: object) -> Iterator[tuple[str, psutil.Popen]]:
+def local_cluster(cores: int) -> Iterator[tuple[str, psutil.Popen]]:
     """A Ray cluster's address, and the process that all its workers descend from."""
     with tempfile.TemporaryDirectory() as home:
         # Without this file, Ray's head asks the clouds' metadata addresses where it is running,
@@ -81,6 +81,6 @@ def local_cluster(cores: int, **extra: object) -> Iterator[tuple[str, psutil.Pop
             "--max-worker-port=0",
         ]
         start = ("ray", "start", "--head", "--block", *options)
-        with background(Path(home), *start, HOME=home, **LOCAL_RAY, **extra) as head:
+        with background(Path(home), *start, HOME=home, **LOCAL_RAY) as head:
             wait_until(Path(home, "ray_current_cluster").exists, head)
             yield f"127.0.0.1:{port}", head

@@ -22,17 +22,17 @@ STREAM = "import tagsmith; all(tagsmith.Tagger.load('models/images/best').stream
 
 
 def measure() -> Iterator[Row]:
-    small, large = map(dict, map(costs, COUNTS))
+    small, large = map(_costs, COUNTS)
     for what in small:
         yield Row(f"{what}: {COUNTS[0]:,}, then {COUNTS[1]:,}", f"{small[what]}; {large[what]}")
 
 
-def costs(count: int) -> Iterator[tuple[str, Cost]]:
+def _costs(count: int) -> dict[str, Cost]:
     with tempfile.TemporaryDirectory() as scratch:
-        yield from costs_in(Path(scratch), count)
+        return dict(_run_commands(Path(scratch), count))
 
 
-def costs_in(home: Path, count: int) -> Iterator[tuple[str, Cost]]:
+def _run_commands(home: Path, count: int) -> Iterator[tuple[str, Cost]]:
     project, cache = home / "project", home / "cache"
     with patch.dict("os.environ", TAGSMITH_CACHE=str(cache)):
         _make_collection(home, count)
