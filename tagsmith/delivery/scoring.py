@@ -45,6 +45,13 @@ class Scorer:
                 else:
                     yield str(place), next(new)
 
+    def of_image(self, image: bytes) -> np.ndarray:
+        """Models that 0.1.0 registered call this, from the script that MLflow stored with them."""
+        [outcome] = self.model([image])
+        if not isinstance(outcome, np.ndarray):
+            raise outcome
+        return outcome
+
     @cached_property
     def _scores(self) -> Store:
         return Store("scores", self.bundle.scores_key)
