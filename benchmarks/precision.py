@@ -1,5 +1,5 @@
 """mAP of fusion on the shipped 8-bit embeddings, against fusion on the stock backbones in float32
-(DINOv2 with its own patches of 14), with a paired 95% interval. "Held out" is leave-one-out on the
+(DINOv2 with its own patches of 14), with a paired 95% interval. "Held out" is scored on the
 training and validation images, which are many more than Corel5k's test images. The first run embeds
 both sets in floats, which takes about an hour on two cores."""
 

@@ -1,5 +1,5 @@
 """Whole commands in new processes, with Corel5k's models and an empty cache, and their peak memory.
-The first two are the median of five runs. The weights are already downloaded."""
+The first three are the median of five runs. The weights are already downloaded."""
 
 import tempfile
 from collections.abc import Iterator
