@@ -13,10 +13,11 @@ repro: $(APP) | .git  ## run the pipeline
 test: $(DEV)  ## run the tests
 	$(RUN) pytest -n 2 --dist loadgroup
 
-lint: $(DEV)  ## check style and types
+lint: $(DEV)  ## check style, types and the direction of imports
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) lint-imports
 
 ui: $(APP)  ## compare runs in MLflow
 	$(RUN) tagsmith ui

@@ -12,10 +12,10 @@ from sklearn.metrics import average_precision_score
 
 from benchmarks.common import Row, features_of, manifest_of
 from benchmarks.peers import run_peer
-from tagsmith.core.metrics import IGNORED
-from tagsmith.methods.fusion import FusionTagger
-from tagsmith.networks.text import embed_words
-from tagsmith.reporting.audit import error_probabilities
+from tagsmith.core.metrics import UNKNOWN
+from tagsmith.encoders.text import embed_words
+from tagsmith.evaluation.audit import error_probabilities
+from tagsmith.fusion.estimator import FusionTagger
 
 
 def measure() -> Iterator[Row]:
@@ -23,10 +23,11 @@ def measure() -> Iterator[Row]:
     known = manifest.only("train", "val")
     X, truth = features.matrix[manifest.rows_in("train", "val")], known.targets()
     fusion = FusionTagger(features.views, embed_words(manifest.vocabulary))
-    counted, results = truth != IGNORED, []
+    counted, results = truth != UNKNOWN, []
     for seed in (1, 2, 3):
         targets = spoiled(truth, np.random.default_rng(seed))
         scores = fusion.fit(X, targets, known.groups).held_out_
+        assert scores is not None
         wrong, ours = targets != truth, error_probabilities(targets, scores)
         # cleanlab has no ignored cells, so they are made to look right to it.
         cells, images = _cleanlab(targets, scores * counted)

@@ -13,8 +13,8 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.common import Row, features_of, manifest_of, timed
 from tagsmith.core.metrics import mean_average_precision
-from tagsmith.methods.chains import ClassifierChains
-from tagsmith.methods.heads.linear import Normalise
+from tagsmith.learning.steps.linear import Normalise
+from tagsmith.papers.deep_cc.chains import ClassifierChains
 
 
 class Link(LinearSVC):

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from benchmarks.common import Row, timed
-from tagsmith.methods.heads.crf import Refinement
-from tagsmith.methods.heads.step import run_steps
+from tagsmith.learning.steps.step import run_steps
+from tagsmith.papers.densenet_crf.inference import Refinement
 
 IMAGES = 200_000
 

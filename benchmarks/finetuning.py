@@ -13,9 +13,9 @@ import numpy as np
 
 from benchmarks.common import Row, manifest_of, timed
 from benchmarks.plain_loops import plain_rate
-from tagsmith.networks.finetuning import finetune
-from tagsmith.networks.fitted import Job
-from tagsmith.networks.settings import FinetuneSettings
+from tagsmith.papers.training.finetuning import finetune
+from tagsmith.papers.training.job import Job
+from tagsmith.papers.training.settings import FinetuneSettings
 
 TRAIN, VAL, EPOCHS = 320, 32, 20
 

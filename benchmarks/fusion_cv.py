@@ -10,10 +10,10 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.common import Row, features_of, manifest_of, paired_maps
-from tagsmith.methods.crossfit import folds
-from tagsmith.methods.fusion import FusionTagger
-from tagsmith.methods.heads.step import unit_rows
-from tagsmith.networks import text
+from tagsmith.encoders import text
+from tagsmith.fusion.estimator import FusionTagger
+from tagsmith.learning.crossfit import folds
+from tagsmith.learning.steps.step import unit_rows
 
 
 def measure() -> Iterator[Row]:

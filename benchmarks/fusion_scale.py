@@ -13,9 +13,9 @@ from benchmarks.common import Row, command_cost
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
-from tagsmith.delivery.bundling import write_bundle
-from tagsmith.methods.fusion import FusionTagger
-from tagsmith.methods.fusion_protocol import train_fusion
+from tagsmith.fusion.estimator import FusionTagger
+from tagsmith.learning.bundling import write_bundle
+from tagsmith.learning.protocol import train
 
 LABELS, VIEWS = 1000, [[768] * 5, [384] * 5]
 
@@ -26,7 +26,7 @@ def measure() -> Iterator[Row]:
         yield Row(f"{images:,} images x 1,000 labels", str(cost))
 
 
-def train(images: int, folder: Path) -> None:
+def train_made_up(images: int, folder: Path) -> None:
     random = np.random.default_rng(0)
     frequency = 1 / np.arange(10, LABELS + 10)
     chosen = random.choice(LABELS, (images, 4), p=frequency / frequency.sum())
@@ -51,10 +51,10 @@ def train(images: int, folder: Path) -> None:
         parameters=0,
     )
     fusion = FusionTagger(VIEWS, names=looks[:, :768])
-    trained = train_fusion(fusion, Features(X, ids, [encoder]), manifest)
+    trained = train(fusion, Features(X, ids, [encoder]), manifest)
     write_bundle(folder / "bundle", "fusion", trained, manifest, {})
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        train(int(sys.argv[1]), Path(scratch))
+        train_made_up(int(sys.argv[1]), Path(scratch))

@@ -16,17 +16,17 @@ from torch import nn
 
 from benchmarks.common import Row, timed
 from benchmarks.plain_loops import plain_embedding, plain_rate
-from tagsmith.data.demo import scene
-from tagsmith.networks import accelerated
-from tagsmith.networks.backbones import load_backbone
-from tagsmith.networks.cm_supplement import SIZE, DoubleChannel, cm_supplement, plain_cnn
-from tagsmith.networks.devices import choose_device
-from tagsmith.networks.embedding import EmbeddingCache
-from tagsmith.networks.examples import decoded
-from tagsmith.networks.settings import TrainingSettings
-from tagsmith.networks.training import Trainer
-from tagsmith.networks.vit import load_transformer
-from tagsmith.networks.weights import find_weights
+from tagsmith.datasets.demo import scene
+from tagsmith.encoders import accelerated
+from tagsmith.encoders.devices import choose_device
+from tagsmith.encoders.embedding import EmbeddingCache
+from tagsmith.encoders.networks import load_backbone
+from tagsmith.encoders.vit import load_transformer
+from tagsmith.encoders.weights import find_weights
+from tagsmith.papers.cm_supplement.networks import SIZE, DoubleChannel, cm_supplement, plain_cnn
+from tagsmith.papers.training.examples import decoded
+from tagsmith.papers.training.loop import Trainer
+from tagsmith.papers.training.settings import TrainingSettings
 
 LABELS = 20
 

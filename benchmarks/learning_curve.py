@@ -8,10 +8,10 @@ import numpy as np
 
 from benchmarks.common import Row, features_of, manifest_of
 from tagsmith.core.metrics import mean_average_precision
-from tagsmith.delivery.zero_shot import zero_shot_steps
-from tagsmith.methods.fusion import FusionTagger
-from tagsmith.methods.heads.step import run_steps
-from tagsmith.networks.text import embed_words
+from tagsmith.encoders.text import embed_words
+from tagsmith.fusion.estimator import FusionTagger
+from tagsmith.learning.steps.step import run_steps
+from tagsmith.tagging.zero_shot import zero_shot_steps
 
 
 def measure() -> Iterator[Row]:

@@ -13,15 +13,15 @@ from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
 from tagsmith.core.files import cache_folder
 from tagsmith.core.manifest import Manifest
-from tagsmith.methods.fusion import FusionTagger
-from tagsmith.methods.fusion_protocol import train_fusion
-from tagsmith.networks.backbones import Normalise, timm_model
-from tagsmith.networks.embedding import embed
-from tagsmith.networks.extractors import stock_encoder
-from tagsmith.networks.graphs import blank_image, export_graph
-from tagsmith.networks.text import embed_words
-from tagsmith.networks.vit import SIZE, PooledTransformer
-from tagsmith.networks.weights import find_weights
+from tagsmith.encoders.embedding import embed
+from tagsmith.encoders.extractors import stock_encoder
+from tagsmith.encoders.graphs import blank_image, export_graph
+from tagsmith.encoders.networks import Normalise, timm_model
+from tagsmith.encoders.text import embed_words
+from tagsmith.encoders.vit import SIZE, PooledTransformer
+from tagsmith.encoders.weights import find_weights
+from tagsmith.fusion.estimator import FusionTagger
+from tagsmith.learning.protocol import train
 
 
 def measure() -> Iterator[Row]:
@@ -31,7 +31,7 @@ def measure() -> Iterator[Row]:
             shipped = features_of(dataset, preset)
             names = embed_words(manifest.vocabulary) if preset == "best" else None
             ours, theirs = (
-                train_fusion(FusionTagger(shipped.views, names), features, manifest).scores
+                train(FusionTagger(shipped.views, names), features, manifest).scores
                 for features in (shipped, _in_floats(shipped, manifest, dataset))
             )
             tested = manifest.rows_in("test")

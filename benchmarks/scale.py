@@ -15,7 +15,7 @@ from PIL import Image
 
 from benchmarks.common import Cost, Row, command_cost, features_of, manifest_of
 from tagsmith.core.files import file_hash
-from tagsmith.networks.embedding import EmbeddingCache
+from tagsmith.encoders.embedding import EmbeddingCache
 
 COUNTS = (5_000, 50_000)
 STREAM = "import tagsmith; all(tagsmith.Tagger.load('models/images/best').stream('photos'))"

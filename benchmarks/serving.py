@@ -17,7 +17,7 @@ from benchmarks.processes import background, free_port, listening, wait_until
 
 def measure() -> Iterator[Row]:
     os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-    from tagsmith.delivery.registry import save_served_model
+    from tagsmith.tracking.registry import save_served_model
 
     with tempfile.TemporaryDirectory() as scratch:
         model, port = Path(scratch, "model"), free_port()

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace, real_checkout
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_text
-from tagsmith.data.catalogue import CATALOGUE
-from tagsmith.data.demo import draw_demo
-from tagsmith.data.fetching import copy_from_s3, fetch
+from tagsmith.datasets.catalogue import CATALOGUE
+from tagsmith.datasets.demo import draw_demo
+from tagsmith.datasets.fetching import copy_from_s3, fetch
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace, real_checkout
 
 
 def main(space: Workspace) -> None:

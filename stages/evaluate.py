@@ -2,16 +2,16 @@
 
 import pandas as pd
 
-from stages.support.results import evaluations_of
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.files import write_json
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
-from tagsmith.data.spreadsheet import write_csv
-from tagsmith.reporting.evaluation import paired_differences
-from tagsmith.reporting.pictures import draw_precision_recall
-from tagsmith.reporting.refinement import ten_best_concepts
+from tagsmith.evaluation.figures import paired_differences
+from tagsmith.evaluation.plots import draw_precision_recall
+from tagsmith.evaluation.refinement import ten_best_concepts
+from tagsmith.labels.spreadsheet import write_csv
+from tagsmith.project.results import evaluations_of
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 SHOWN = ("map", "precision_at_5", "recall_at_5", "f1_at_5", "image_f1_at_5", "f1_thresholded")
 

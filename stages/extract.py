@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.manifest import Manifest
-from tagsmith.networks.clustered import embed_on_cluster
-from tagsmith.networks.devices import choose_device
-from tagsmith.networks.extractors import extract
+from tagsmith.encoders.clustered import embed_on_cluster
+from tagsmith.encoders.devices import choose_device
+from tagsmith.encoders.extractors import extract
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace, name: str) -> None:

@@ -1,12 +1,12 @@
 """Embed every image with a fine-tuned network, below its output layer (Deep-CC's FT-fc7)."""
 
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
-from tagsmith.networks.devices import choose_device
-from tagsmith.networks.embedding import EmbeddingCache, embed
+from tagsmith.encoders.devices import choose_device
+from tagsmith.encoders.embedding import EmbeddingCache, embed
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace, name: str) -> None:

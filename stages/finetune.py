@@ -1,9 +1,9 @@
 """Fine-tune a pretrained network, and take its outputs as a method."""
 
-from stages.support.networks import train_network
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
-from tagsmith.networks.finetuning import finetune
+from tagsmith.papers.training.finetuning import finetune
+from tagsmith.project.networks import train_network
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace, name: str) -> dict[str, float]:

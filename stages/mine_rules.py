@@ -1,12 +1,12 @@
 """Mine association rules from the training labels."""
 
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
-from tagsmith.data.spreadsheet import write_csv
-from tagsmith.methods.rules import mine_rules
-from tagsmith.reporting.pictures import draw_rules
+from tagsmith.evaluation.plots import draw_rules
+from tagsmith.labels.spreadsheet import write_csv
+from tagsmith.papers.densenet_crf.rules import mine_rules
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace) -> None:

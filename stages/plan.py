@@ -5,14 +5,14 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from stages.support.fingerprints import code_fingerprint
-from stages.support.params import Params, load_params
-from stages.support.workspace import FINGERPRINTS, Workspace, real_checkout
+from tagsmith.cache.store import per_file
 from tagsmith.core.errors import TagsmithError, plain_errors
 from tagsmith.core.files import atomic, digest, file_hash
-from tagsmith.core.store import per_file
-from tagsmith.data.walking import walk_s3
-from tagsmith.networks.embedding import cache_features
+from tagsmith.encoders.embedding import cache_features
+from tagsmith.photos.walking import walk_s3
+from tagsmith.project.fingerprints import code_fingerprint
+from tagsmith.project.params import Params, load_params
+from tagsmith.project.workspace import FINGERPRINTS, Workspace, real_checkout
 
 
 def main(params: Params) -> None:
@@ -54,7 +54,7 @@ def borrow_ignored_files(params: Params) -> None:
 def protect_audit(space: Workspace) -> None:
     """The audit is a stage's output, so decisions typed into it would be deleted with it."""
     if (audit := space.report("audit", ".csv")).exists():
-        from tagsmith.data.corrections import read_corrections
+        from tagsmith.labels.corrections import read_corrections
 
         if read_corrections(audit) and file_hash(audit) not in map(file_hash, space.corrections):
             raise TagsmithError(
@@ -86,7 +86,7 @@ def labels_fingerprint(space: Workspace) -> str:
     """For a folder, only what is read counts: not sidecars, and not unlabelled images."""
     if not space.in_place:
         return digest(hash_of(space.settings.labels), *map(hash_of, space.corrections))
-    from stages.support.collection import read_collection
+    from tagsmith.project.preparing import read_collection
 
     return read_collection(space).content_hash()
 

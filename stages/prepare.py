@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from stages.support.collection import read_collection
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.errors import listing
 from tagsmith.core.files import write_json
 from tagsmith.core.manifest import SPLITS
 from tagsmith.core.progress import say
-from tagsmith.data.preparation import build_manifest
+from tagsmith.datasets.preparation import build_manifest
+from tagsmith.project.preparing import read_collection
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace) -> None:

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import pandas as pd
 
-from stages.support.publishing import publish
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.scores import load_scores
-from tagsmith.methods.crf import ConceptCRF
-from tagsmith.methods.heads.step import load_steps
-from tagsmith.methods.protocol import Trained
-from tagsmith.methods.rules import confidence_matrix
+from tagsmith.learning.protocol import Trained
+from tagsmith.papers.densenet_crf.crf import ConceptCRF
+from tagsmith.papers.densenet_crf.rules import confidence_matrix
+from tagsmith.project.publishing import publish
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
+from tagsmith.tagging.steps import load_steps
 
 
 def main(space: Workspace, name: str) -> None:

@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-from stages.support.results import evaluations_of
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.files import read_json, write_text
 from tagsmith.core.manifest import Manifest
-from tagsmith.data.spreadsheet import write_csv
-from tagsmith.reporting.audit import audit
-from tagsmith.reporting.page import Report
+from tagsmith.evaluation.audit import audit
+from tagsmith.evaluation.report import Report
+from tagsmith.labels.spreadsheet import write_csv
+from tagsmith.project.results import evaluations_of
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace) -> None:

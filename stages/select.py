@@ -2,11 +2,11 @@
 
 import shutil
 
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.bundle import RECORD
 from tagsmith.core.files import read_json, write_json
 from tagsmith.core.progress import say
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace) -> None:

@@ -10,13 +10,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from stages.support.params import Params, load_params
-from stages.support.workspace import Workspace, real_checkout
 from tagsmith.core.bundle import RECORD, Bundle
 from tagsmith.core.errors import TagsmithError, plain_errors
 from tagsmith.core.files import read_json
 from tagsmith.core.progress import say
-from tagsmith.delivery.tracking import RunRecord, Tracker, tracker_for
+from tagsmith.project.params import Params, load_params
+from tagsmith.project.workspace import Workspace, real_checkout
+from tagsmith.tracking.runs import RunRecord, Tracker, tracker_for
 
 
 def main(params: Params, finished_only: bool) -> None:
@@ -35,7 +35,7 @@ def main(params: Params, finished_only: bool) -> None:
 
 
 def log_all(tracker: Tracker, space: Workspace) -> None:
-    from tagsmith.delivery.registry import register_champion
+    from tagsmith.tracking.registry import register_champion
 
     best, added = Bundle.load(space.best).method, 0
     for method in space.params.run.methods:
@@ -56,8 +56,8 @@ def log_all(tracker: Tracker, space: Workspace) -> None:
 
 
 def log_finished(tracker: Tracker, space: Workspace) -> None:
-    from stages.support.results import evaluations_of
     from tagsmith.core.manifest import Manifest
+    from tagsmith.project.results import evaluations_of
 
     finished = [m for m in space.params.run.methods if (space.bundle(m) / RECORD).exists()]
     if finished and space.manifest.exists():

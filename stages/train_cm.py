@@ -1,9 +1,9 @@
 """Train CM-supplement or one of its baselines from scratch."""
 
-from stages.support.networks import train_network
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
-from tagsmith.networks.scratch import train_from_scratch
+from tagsmith.papers.cm_supplement.training import train_from_scratch
+from tagsmith.project.networks import train_network
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace, name: str) -> dict[str, float]:

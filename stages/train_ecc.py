@@ -1,13 +1,14 @@
 """Train Deep-CC's classifier chains on features, and independent SVMs to compare them with."""
 
-from stages.support.publishing import publish
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
-from tagsmith.methods.chains import ClassifierChains
-from tagsmith.methods.protocol import train_on_features
-from tagsmith.methods.svm import IndependentSVMs
+from tagsmith.learning.normalised import Normalised
+from tagsmith.learning.protocol import train
+from tagsmith.papers.deep_cc.chains import ClassifierChains
+from tagsmith.papers.deep_cc.svm import IndependentSVMs
+from tagsmith.project.publishing import publish
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace, name: str) -> None:
@@ -18,7 +19,7 @@ def main(space: Workspace, name: str) -> None:
         "ecc": ClassifierChains(ecc.chains, ecc.subset, ecc.C, random_state=ecc.seed),
     }
     for kind, method in methods.items():
-        trained = train_on_features(method, features, manifest)
+        trained = train(Normalised(method), features, manifest)
         settings = {"features": name, kind: method.get_params()}
         publish(space, f"{kind}-{name}", trained, manifest, settings)
 

@@ -1,14 +1,14 @@
 """Train fusion, the default tagger, on features."""
 
-from stages.support.publishing import publish
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
-from tagsmith.methods.fusion import FusionTagger
-from tagsmith.methods.fusion_protocol import train_fusion
-from tagsmith.networks import text
+from tagsmith.encoders import text
+from tagsmith.fusion.estimator import FusionTagger
+from tagsmith.learning.protocol import train
+from tagsmith.project.publishing import publish
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace, name: str) -> None:
@@ -19,7 +19,7 @@ def main(space: Workspace, name: str) -> None:
         extractor = space.params.extractors[name]
         names = text.embed_words(manifest.vocabulary, extractor.weights)
         fusion.set_params(names=names, names_start=start)
-    trained = train_fusion(fusion, features, manifest)
+    trained = train(fusion, features, manifest)
 
     gains = trained.details["correlation_gains"].items()
     tried = ", ".join(f"{model} {100 * gain:+.1f} mAP" for model, gain in gains) or "not tried"

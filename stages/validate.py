@@ -2,15 +2,15 @@
 
 from dataclasses import asdict
 
-from stages.support.runner import run_stage
-from stages.support.workspace import Workspace
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_json
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
-from tagsmith.data.catalogue import CATALOGUE
-from tagsmith.data.checks import checks_for
-from tagsmith.data.validation import validate
+from tagsmith.datasets.catalogue import CATALOGUE
+from tagsmith.datasets.checks import checks_for
+from tagsmith.datasets.validation import validate
+from tagsmith.project.stage import run_stage
+from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from tagsmith.core.errors import TagsmithError
 
 if TYPE_CHECKING:
-    from tagsmith.delivery.tagger import Tagger
+    from tagsmith.tagging.tagger import Tagger
 
 __all__ = ["Tagger", "TagsmithError"]
 
@@ -15,5 +15,5 @@ def __getattr__(name: str) -> Any:
     if name == "Tagger":
         from importlib import import_module
 
-        return import_module("tagsmith.delivery.tagger").Tagger
+        return import_module("tagsmith.tagging.tagger").Tagger
     raise AttributeError(name)

@@ -44,7 +44,7 @@ def tiny_weights(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def scenes(tmp_path_factory):
-    from tagsmith.data.demo import draw_demo
+    from tagsmith.datasets.demo import draw_demo
 
     folder = tmp_path_factory.mktemp("scenes")
     draw_demo(folder, scenes=60)

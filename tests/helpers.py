@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 from ruamel.yaml import YAML
+from scipy.special import expit
 
 from benchmarks.processes import environment
 from tagsmith.core.manifest import Manifest
@@ -59,3 +60,13 @@ def editing_params(project):
     params = yaml.load(project / "params.yaml")
     yield params
     yaml.dump(params, project / "params.yaml")
+
+
+def twins(images=3000):
+    """Three pairs of labels that come together; the classifier sees one of each pair poorly."""
+    random = np.random.default_rng(0)
+    Y = np.repeat(random.random((images, 3)) < 0.3, 2, axis=1)
+    Y = (Y ^ (random.random(Y.shape) < 0.02)).astype(np.int8)
+    clarity = np.tile([3.0, 0.5], 3)
+    evidence = clarity * (Y - 0.5) + random.normal(size=Y.shape)
+    return expit(clarity * evidence + np.log(0.3 / 0.7)).astype(np.float32), Y

@@ -12,8 +12,8 @@ from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import printable
 
 if TYPE_CHECKING:
-    from tagsmith.data.annotations import Annotations
-    from tagsmith.data.settings import LabelOptions
+    from tagsmith.labels.annotations import Annotations
+    from tagsmith.labels.options import LabelOptions
 
 SHOWN = 20
 IMAGES_HELP = "The folder of photos."
@@ -51,8 +51,8 @@ def init(
     encoding: Encoding = None,
 ) -> None:
     """Make a project in which `dvc repro` trains a tagger."""
-    from tagsmith.cli.project import OwnImages, create_project, refuse_to_overwrite
-    from tagsmith.delivery.estimates import estimates
+    from tagsmith.project.creation import OwnImages, create_project, refuse_to_overwrite
+    from tagsmith.project.estimates import estimates
 
     refuse_to_overwrite(folder, images)
     if images is None:
@@ -95,14 +95,14 @@ def inspect(
 
 
 def _options(given: dict[str, Any]) -> "LabelOptions":
-    from tagsmith.data.settings import LabelOptions
+    from tagsmith.labels.options import LabelOptions
 
     return LabelOptions(**{name: given[name] or None for name in LabelOptions.model_fields})
 
 
 def _read(images: Path, labels: Path | None, options: "LabelOptions") -> "Annotations":
-    from tagsmith.data.labels.formats import read_labels
-    from tagsmith.data.reading import collect
+    from tagsmith.labels.collection import collect
+    from tagsmith.labels.reading import read_labels
 
     return collect(images, read_labels(images, labels, options), synonyms={}).annotations
 

@@ -17,8 +17,8 @@ def zero_shot(
     file: Annotated[Path | None, Option(help="A text file with a word or phrase a line.")] = None,
 ) -> None:
     """Make a tagger from a bare list of words. Its accuracy is unmeasured."""
-    from tagsmith.data.text import read_text
-    from tagsmith.delivery.zero_shot import write_zero_shot
+    from tagsmith.core.text import read_text
+    from tagsmith.tagging.zero_shot import write_zero_shot
 
     listed = read_text(file).splitlines() if file else []
     bundle = write_zero_shot([*(words or []), *listed], output)
@@ -35,9 +35,9 @@ def export(
     """Write a bundle as one ONNX file, and check that it gives the same tags."""
     from itertools import islice
 
-    from tagsmith.data.walking import image_files
-    from tagsmith.delivery import export as onnx_export
-    from tagsmith.delivery.tagger import Tagger
+    from tagsmith.photos.walking import image_files
+    from tagsmith.tagging import export as onnx_export
+    from tagsmith.tagging.tagger import Tagger
 
     images = [Path(str(path)) for path in islice(image_files(check or []), 20)]
     difference = onnx_export.export(Tagger.load(model), output, images)

@@ -12,10 +12,10 @@ from typer import Argument, Option
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import printable, progress, say
-from tagsmith.data.s3 import is_s3
+from tagsmith.photos.s3 import is_s3
 
 if TYPE_CHECKING:
-    from tagsmith.delivery.tagger import Tagged, Tagger
+    from tagsmith.tagging.tagger import Tagged, Tagger
 
 SOME_SKIPPED = 3
 Model = Annotated[Path, Option(help="A bundle, such as models/images/best.")]
@@ -40,7 +40,7 @@ def tag(
     cluster: Cluster = None,
 ) -> None:
     """Tag images. Run again, it does only what is new."""
-    from tagsmith.delivery.writers import write_results
+    from tagsmith.tagging.writers import write_results
 
     if xmp and any(map(is_s3, paths)):
         raise TagsmithError("--xmp can't write sidecars to S3; use --output")
@@ -77,8 +77,8 @@ def search(
 
 def untag(paths: Annotated[list[Path], Argument(help="Image files or folders.")]) -> None:
     """Remove the tags that `tag --xmp` wrote. People's keywords stay."""
-    from tagsmith.data.walking import image_files
-    from tagsmith.delivery.tagger import Tagged
+    from tagsmith.photos.walking import image_files
+    from tagsmith.tagging.tagger import Tagged
 
     tally = _Tally(_count(paths))
     for _ in tally.of(_to_sidecar(Tagged(str(path))) for path in image_files(paths)):
@@ -114,7 +114,7 @@ def _stdout_to_ourselves() -> Iterator[TextIO]:
 
 
 def _load(model: Path, cluster: str | None) -> "Tagger":
-    from tagsmith.delivery.tagger import Tagger
+    from tagsmith.tagging.tagger import Tagger
 
     tagger = Tagger.load(model, cluster=cluster)
     if not tagger.bundle.measured:
@@ -127,7 +127,7 @@ def _place(typed: str) -> Path | str:
 
 
 def _count(paths: Sequence[Path | str]) -> int:
-    from tagsmith.data.walking import image_files
+    from tagsmith.photos.walking import image_files
 
     if len(paths) == 1 and isinstance(paths[0], Path) and not paths[0].exists():
         raise TagsmithError(f"{paths[0]} does not exist")
@@ -137,7 +137,7 @@ def _count(paths: Sequence[Path | str]) -> int:
 
 
 def _to_sidecar(result: "Tagged") -> "Tagged":
-    from tagsmith.delivery.xmp import write_tags
+    from tagsmith.photos.sidecars import write_tags
 
     try:
         if not result.error:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tagsmith.core.files import atomic, digest
-from tagsmith.core.metrics import IGNORED
+from tagsmith.core.metrics import UNKNOWN
 
 SPLITS = ("train", "val", "test")
 
@@ -56,10 +56,10 @@ class Manifest:
         return type(self)(self.images.set_index("id").loc[ids].reset_index(), self.vocabulary)
 
     def targets(self) -> np.ndarray:
-        """Images x labels: 1 for true, 0 for false, or `IGNORED`."""
+        """Images x labels: 1 for true, 0 for false, or `UNKNOWN`."""
         column = {label: index for index, label in enumerate(self.vocabulary)}
         targets = np.zeros((len(self), len(column)), np.int8)
-        for value, name in ((IGNORED, "ignored"), (1, "labels")):
+        for value, name in ((UNKNOWN, "ignored"), (1, "labels")):
             for row, labels in enumerate(self.images[name]):
                 targets[row, [column[label] for label in labels]] = value
         return targets

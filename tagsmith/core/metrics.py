@@ -1,6 +1,6 @@
 """Multi-label metrics; docs/metrics.md defines them.
 
-`targets` is images x labels, holding 1, 0 or `IGNORED`. Functions that take `weights`
+`targets` is images x labels, holding 1, 0 or `UNKNOWN`. Functions that take `weights`
 (draws x images) return one figure per draw, which is how intervals are computed.
 """
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-IGNORED = -1
+UNKNOWN = -1
 RECALL_LEVELS = np.arange(11) / 10
 TOP = 5
 
@@ -45,7 +45,7 @@ class Curve:
         levels = np.unique(scores[truth == 1])
         # An image counts from the first level that it reaches, so tied images enter together.
         entry = len(levels) - np.searchsorted(levels, scores, side="right")
-        entry[truth == IGNORED] = len(levels)
+        entry[truth == UNKNOWN] = len(levels)
         order = np.argsort(entry, kind="stable")[: np.count_nonzero(entry < len(levels))]
         starts = np.searchsorted(entry[order], np.arange(len(levels)))
         ranked = weights[:, order]
@@ -99,7 +99,7 @@ class Counts:
 
 def _cells(targets: np.ndarray, tags: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     true = targets == 1
-    return tags & true, tags & (targets != IGNORED), true
+    return tags & true, tags & (targets != UNKNOWN), true
 
 
 def image_f1(targets: np.ndarray, tags: np.ndarray, weights: np.ndarray) -> np.ndarray:

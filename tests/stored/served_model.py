@@ -5,7 +5,6 @@ from typing import Any
 import mlflow
 import pandas as pd
 from mlflow.pyfunc.model import PythonModel
-
 from tagsmith.data.images import UnreadableImageError
 from tagsmith.delivery.decisions import Rule
 from tagsmith.delivery.tagger import Tagger

@@ -1,1 +1,0 @@
-"""What the stages share: parameters, paths and fingerprints."""

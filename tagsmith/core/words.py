@@ -1,0 +1,15 @@
+"""When two spellings are one word."""
+
+import unicodedata
+
+CONTROL_CHARACTERS = [code for code in range(32) if not chr(code).isspace()]
+INVISIBLE = dict.fromkeys([*CONTROL_CHARACTERS, *map(ord, "\u200b\u200e\u200f\u2060\ufeff")])
+
+
+def tidy(label: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(label.translate(INVISIBLE).split()))
+
+
+def label_key(label: str) -> str:
+    """Equal for spellings that differ only in case, spacing or Unicode form."""
+    return unicodedata.normalize("NFKC", tidy(label)).casefold()

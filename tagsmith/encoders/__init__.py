@@ -1,0 +1,1 @@
+"""From pixels or words to vectors, each computed once."""

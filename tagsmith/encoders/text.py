@@ -1,0 +1,53 @@
+"""Embedding label names with SigLIP 2's text tower, so that a word is useful without examples."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tagsmith.core.files import digest, read_json
+from tagsmith.core.parallel import batches
+from tagsmith.core.progress import progress
+from tagsmith.encoders.embedding import EmbeddingCache
+from tagsmith.encoders.weights import REPOSITORIES, Weights, find_weights, hub_file
+
+BACKBONE = "siglip2-base"
+PROMPTS = ("{}", "this is a photo of a {}.")
+TOKENS = 64  # the tower was trained on texts padded to this length, and reads the last token
+
+
+def embed_words(words: Sequence[str], local_file: Path | None = None) -> np.ndarray:
+    """A unit vector per word, in the space of the image tower's first view."""
+    weights = find_weights(BACKBONE, local_file)
+    cache = EmbeddingCache(digest(BACKBONE, "text", weights.hash))
+    texts = [prompt.format(w.replace("_", " ").lower()) for w in words for prompt in PROMPTS]
+    if missing := [text for text in dict.fromkeys(texts) if cache.get(text) is None]:
+        cache.put(missing, progress(_embed(missing, weights), "label names", len(missing)))
+    vectors = np.array([cache.get(text) for text in texts]).reshape(len(words), len(PROMPTS), -1)
+    mean = (vectors / np.linalg.norm(vectors, axis=2, keepdims=True)).mean(axis=1)
+    return np.asarray(mean / np.linalg.norm(mean, axis=1, keepdims=True))
+
+
+def _embed(texts: list[str], weights: Weights) -> Iterator[np.ndarray]:
+    import torch
+    from safetensors.torch import load_file
+    from tokenizers import Tokenizer
+    from transformers import SiglipTextConfig, SiglipTextModel, logging
+
+    logging.set_verbosity_error()  # it would list the image tower's weights as unused
+    logging.disable_progress_bar()
+
+    def beside_weights(name: str) -> Path:
+        path = weights.path.with_name(name)
+        return path if path.exists() else hub_file(REPOSITORIES[BACKBONE], name)
+
+    config = SiglipTextConfig(**read_json(beside_weights("config.json"))["text_config"])
+    tower = SiglipTextModel.from_pretrained(None, config=config, state_dict=load_file(weights.path))
+    tokenizer = Tokenizer.from_file(str(beside_weights("tokenizer.json")))
+    tokenizer.enable_truncation(TOKENS)
+    tokenizer.enable_padding(length=TOKENS, pad_id=0)
+    for batch in batches(texts, 16):
+        ids = torch.tensor([encoding.ids for encoding in tokenizer.encode_batch(batch)])
+        with torch.inference_mode():
+            vectors = tower(input_ids=ids).pooler_output
+        yield from vectors.numpy()

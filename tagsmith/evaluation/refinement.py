@@ -1,0 +1,38 @@
+"""The CRF paper's Table 1: F1 of the ten best concepts, without and with refinement."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tagsmith.core.intervals import bootstrap_weights, interval
+from tagsmith.core.metrics import Counts, top_k, unit_weights
+from tagsmith.evaluation.figures import Evaluation
+
+RULES: dict[str, Callable[[Evaluation], np.ndarray]] = {
+    "above 0.5": lambda evaluation: evaluation.scores > 0.5,  # eq. 11
+    "top 5": lambda evaluation: top_k(evaluation.scores),
+    "fitted thresholds": lambda evaluation: evaluation.tags,
+}
+ENOUGH_EXAMPLES = 10
+
+
+def ten_best_concepts(before: Evaluation, after: Evaluation) -> dict[str, Any]:
+    """The concepts are the classifier's best on validation images, among those with examples."""
+    val = before.manifest.only("val")
+    counts = Counts.of(val.targets(), before.scores_of(val) > 0.5, unit_weights(len(val)))
+    best = np.lexsort([-counts.f1[0], counts.true[0] < ENOUGH_EXAMPLES])[:10]
+    images = len(before.targets)
+    weights = np.vstack([unit_weights(images), bootstrap_weights(images)])
+
+    def compared(rule: Callable[[Evaluation], np.ndarray]) -> dict[str, Any]:
+        old, new = (Counts.of(e.targets, rule(e), weights).f1[:, best] for e in (before, after))
+        return {
+            name: {"each": f1[0].round(4).tolist(), "interval": interval(f1[1:].mean(axis=1))}
+            for name, f1 in (("before", old), ("after", new), ("gain", new - old))
+        }
+
+    return {
+        "concepts": [val.vocabulary[label] for label in best],
+        "rules": {name: compared(rule) for name, rule in RULES.items()},
+    }

@@ -1,0 +1,1 @@
+"""What people have said of photos: label files, answers and the vocabulary."""

@@ -1,0 +1,123 @@
+"""Finding the image that a label file means, however its name was written."""
+
+import os
+import posixpath
+import unicodedata
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.photos.walking import is_image, walk
+
+SPLIT_NAMES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("val", "valid", "validation", "dev"), "val"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+TOP = ""  # stands for the folder of images that are in none
+
+
+def _parts(name: str) -> list[str]:
+    name = unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
+    return [part.strip() for part in name.split("/") if part.strip() not in ("", ".", "..")]
+
+
+def split_named(name: str) -> str | None:
+    return SPLIT_NAMES.get(name.strip().casefold().rstrip("0123456789"))  # as in COCO's val2017
+
+
+class ImageIndex:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        start = len(os.path.join(folder, ""))
+        self.files = [path[start:].replace(os.sep, "/") for path in walk(folder)]
+        self.images = [path for path in self.files if is_image(path)]
+        self._folders_of: dict[str, list[str]] = {}
+        # A label file may drop the extension, and a spreadsheet then drops leading zeros.
+        self._by_name: list[dict[str, dict[str, list[str]]]] = [{}, {}, {}]
+        for path in self.images:
+            *self._folders_of[path], name = _parts(path)
+            stem = posixpath.splitext(name)[0]
+            keys = [name, stem, *([stem.lstrip("0") or "0"] if stem.isdigit() else [])]
+            for table, key in zip(self._by_name, keys, strict=False):
+                # Every box of an archive may have its own 001.jpg, so they are filed by folder.
+                by_folder = table.setdefault(key, {})
+                for folder_name in set(self._folders_of[path]) or {TOP}:
+                    by_folder.setdefault(folder_name, []).append(path)
+        self._folders = {name for folders in self._folders_of.values() for name in folders}
+
+    @cached_property
+    def split_level(self) -> int | None:
+        """The level, if any, at which all folders are named for splits. `train` may be a label."""
+        trees = {tuple(folders) for folders in self._folders_of.values()}
+        for level in range(max(map(len, trees), default=0)):
+            splits = {split_named(tree[level]) for tree in trees if len(tree) > level}
+            if None not in splits and len(splits) > 1:
+                return level
+        return None
+
+    def split_of(self, image: str) -> str | None:
+        folders, level = self._folders_of[image], self.split_level
+        return split_named(folders[level]) if level is not None and len(folders) > level else None
+
+    def knows(self, name: str) -> bool:
+        """Whether some image has this file name, in any folder."""
+        return bool(self._by_folder(name))
+
+    def find(self, name: str, place: str = "") -> str | None:
+        """The image whose path ends as `name` does, or the other way round."""
+        if (plain := name.strip().replace("\\", "/")) in self._folders_of:
+            return plain
+        folders = _parts(name)[:-1]
+        candidates = self._namesakes(name, folders[-1:])
+        depths = {path: self._depth(folders, self._folders_of[path]) for path in candidates}
+        best = _best({path: depth for path, depth in depths.items() if depth})
+        return _only(best, f"{place}: {name!r}" if place else repr(name))
+
+    def find_for(self, annotation: str, named: str | None) -> str | None:
+        """The image for a per-image label file, which often sits in a parallel tree of folders."""
+        stem = posixpath.splitext(annotation)[0]
+        folders = set(_parts(stem)[:-1]) & self._folders
+        name = _parts(named or "")[-1:]
+        ranks = {
+            path: (-len(theirs - folders), _parts(path)[-1:] == name)
+            for path in self._namesakes(stem, folders)
+            if folders <= (theirs := set(self._folders_of[path]))
+        }
+        return _only(_best(ranks), repr(annotation))
+
+    def _by_folder(self, name: str) -> dict[str, list[str]]:
+        key = (_parts(name) or [""])[-1]
+        return next((table[key] for table in self._by_name if key in table), {})
+
+    def _namesakes(self, name: str, within: Collection[str]) -> list[str]:
+        """Images of this file name. The list may leave out those that aren't `within` a folder."""
+        by_folder = self._by_folder(name)
+        if not within:
+            return sorted({path for paths in by_folder.values() for path in paths})
+        fewest = min((by_folder.get(folder, []) for folder in within), key=len)
+        return [*fewest, *by_folder.get(TOP, [])]
+
+    def _depth(self, written: list[str], actual: list[str]) -> tuple[int, ...]:
+        """How well two lists of folders agree from the end; empty if they contradict."""
+        common = min(len(written), len(actual))
+        if written[len(written) - common :] != actual[len(actual) - common :]:
+            return ()
+        if len(written) > common and written[-common - 1] in self._folders:
+            return ()  # it names another of our folders, where the image is missing
+        return common, written == actual
+
+
+def _best(ranks: Mapping[str, tuple[int, ...]]) -> list[str]:
+    top = max(ranks.values(), default=())
+    return [path for path, rank in ranks.items() if rank == top]
+
+
+def _only(paths: list[str], name: str) -> str | None:
+    if len(paths) > 1:
+        raise TagsmithError(
+            f"{name} could be {listing(paths)}; "
+            "write its folder and extension too, or rename one of the images"
+        )
+    return paths[0] if paths else None

@@ -1,0 +1,117 @@
+"""Recognising a label format, and matching what it lists to the images."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.labels.annotations import Annotations, Entry, Problem
+from tagsmith.labels.formats import (
+    coco,
+    cvat,
+    folders,
+    keywords,
+    labelme_json,
+    table,
+    xml_objects,
+    yolo,
+)
+from tagsmith.labels.image_names import ImageIndex
+from tagsmith.labels.options import LabelOptions
+from tagsmith.labels.source import LabelSource
+
+
+class LabelFormat(Protocol):
+    def read(self, source: LabelSource) -> list[Entry]: ...
+
+
+class FileFormat(LabelFormat, Protocol):
+    def recognises(self, source: LabelSource) -> bool: ...
+
+
+IN_FILES: dict[str, FileFormat] = {
+    "table": table,
+    "coco": coco,
+    "xml": xml_objects,
+    "labelme-json": labelme_json,
+    "cvat": cvat,
+    "yolo": yolo,
+}
+FORMATS: dict[str, LabelFormat] = {**IN_FILES, "keywords": keywords, "folders": folders}
+
+
+def read_labels(images: Path, labels: Path | None, options: LabelOptions) -> Annotations:
+    """One entry per listed image that exists. Without `labels`, they are sought in `images`."""
+    if not images.is_dir():
+        raise TagsmithError(f"{images} is not a folder")
+    if labels and not labels.exists():
+        raise TagsmithError(f"{labels} does not exist")
+    index = ImageIndex(images)
+    if not index.images:
+        raise TagsmithError(f"{images} holds no images")
+    source = LabelSource(labels or images, index, options)
+    name = options.format or _recognise(source)
+    if name not in FORMATS:
+        raise TagsmithError(f"unknown label format {name!r}; choose {', '.join(FORMATS)}")
+    entries = _match(FORMATS[name].read(source), source)
+    return Annotations(
+        name,
+        entries,
+        notes=list(dict.fromkeys(source.notes)),
+        problems=source.problems,
+        unlabelled=len(index.images) - len(entries),
+    )
+
+
+def _recognise(source: LabelSource) -> str:
+    found = [name for name, reader in IN_FILES.items() if reader.recognises(source)]
+    if not found and source.path.resolve() == source.index.folder.resolve():
+        with_keywords = len(keywords.read(replace(source, problems=[])))
+        found = ["keywords"] if with_keywords else []
+        # Keywords on a few images may be strays in a set that is sorted into folders.
+        if 2 * with_keywords < len(source.index.images) and folders.recognises(source):
+            found.append("folders")
+    if len(found) > 1:
+        raise TagsmithError(
+            f"{source.path} has labels as {' and as '.join(found)}; "
+            "choose with --format, or name one file with --labels"
+        )
+    if not found:
+        raise TagsmithError(
+            f"found no labels in {source.path}; give --labels a CSV, TSV, Excel, JSON Lines, COCO "
+            "or CVAT file, or a folder of VOC, LabelMe or YOLO files"
+        )
+    return found[0]
+
+
+def _match(entries: list[Entry], source: LabelSource) -> list[Entry]:
+    matched: dict[str, Entry] = {}
+    missing = []
+    for entry in entries:
+        path = source.index.find(entry.image, entry.place)
+        if path is None:
+            missing.append(Problem("missing", entry.image, f"{entry.place}: no such image"))
+        elif first := matched.get(path):
+            detail = f"in {first.place} and {entry.place}; it gets the tags of both"
+            source.problems.append(Problem("repeated", path, detail))
+            first.labels.extend(entry.labels)
+            if entry.split and first.split != entry.split:
+                raise TagsmithError(f"{path} is in two splits ({first.place}, {entry.place})")
+        else:
+            split = entry.split or source.index.split_of(path)
+            matched[path] = replace(entry, image=path, labels=list(entry.labels), split=split)
+    source.problems.extend(missing)
+    if len(missing) > len(matched):
+        raise TagsmithError(
+            f"{len(missing)} of {len(entries)} listed images are missing from "
+            f"{source.index.folder}. The labels name {listing((m.path for m in missing), 3)}; "
+            f"the folder holds {listing(source.index.images, 3)}. Is it the right folder?"
+        )
+    bad = [problem.detail for problem in source.problems if problem.kind == "bad label file"]
+    if len(bad) > len(matched):
+        raise TagsmithError(f"most label files can't be read: {listing(bad, 2)}")
+    if not matched:
+        raise TagsmithError(f"{source.path} lists no images")
+    if all(entry.split in ("val", "test") for entry in matched.values()):  # one part of a set
+        return [replace(matched[path], split=None) for path in sorted(matched)]
+    return [matched[path] for path in sorted(matched)]

@@ -1,0 +1,1 @@
+"""Making sense of a table as people keep one."""

@@ -1,0 +1,1 @@
+"""What all methods share: the estimator contract, the protocol, calibration and thresholds."""

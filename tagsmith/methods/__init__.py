@@ -1,1 +1,0 @@
-"""What learns from features or scores, as scikit-learn estimators."""

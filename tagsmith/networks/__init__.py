@@ -1,1 +1,0 @@
-"""Backbones, the networks trained from scratch, the training loop, and embedding."""

@@ -1,0 +1,1 @@
+"""Training a network, from pretrained weights or from scratch."""

@@ -1,0 +1,166 @@
+"""The one training loop, for fine-tuned networks and those trained from scratch."""
+
+import math
+import time
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import atomic
+from tagsmith.core.metrics import mean_average_precision
+from tagsmith.core.progress import progress, say
+from tagsmith.papers.training.examples import Examples
+from tagsmith.papers.training.losses import LOSSES
+from tagsmith.papers.training.settings import TrainingSettings
+
+WATCHED_TRAINING_IMAGES = 256
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A part of a network that gets batches of its own, drawn by `weights` if it has them."""
+
+    module: nn.Module
+    weights: Tensor | None = None
+
+    def epoch_order(self, images: int) -> Tensor:
+        if self.weights is None:
+            return torch.randperm(images)
+        return torch.multinomial(self.weights, images, replacement=True)
+
+
+@dataclass
+class History:
+    curves: list[dict[str, float]] = field(default_factory=list)
+    best_epoch: int = 0
+    images_per_second: float = 0.0
+
+
+@dataclass
+class Trainer:
+    """`targets` covers the rows `train` and `val` of `examples`; test rows have none."""
+
+    network: nn.Module
+    examples: Examples
+    targets: np.ndarray
+    train: np.ndarray
+    val: np.ndarray
+    settings: TrainingSettings
+    device: str = "cpu"
+    learners: Sequence[Learner] = ()
+    parameter_groups: Sequence[dict[str, Any]] = ()
+
+    def __post_init__(self) -> None:
+        self.network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.examples = self.examples.on(self.device)
+        settings = self.settings
+        groups = list(self.parameter_groups) or [{"params": self.network.parameters()}]
+        options: Any = {"lr": settings.learning_rate, "weight_decay": settings.weight_decay}
+        self.optimizer = (
+            torch.optim.AdamW(groups, fused=True, **options)
+            if settings.optimizer == "adamw"
+            else torch.optim.SGD(groups, momentum=0.9, **options)
+        )
+        self.rates = [group["lr"] for group in self.optimizer.param_groups]
+        self.scaler = torch.amp.GradScaler(enabled=self.device == "cuda")
+
+    def fit(self, checkpoint: Path) -> History:
+        """Train, resuming from `checkpoint` if it exists, and keep the best epoch's weights."""
+        history, best = self._resume(checkpoint)
+        epochs, patience = self.settings.epochs, self.settings.patience
+        while (epoch := len(history.curves) + 1) <= min(epochs, history.best_epoch + patience):
+            start = time.perf_counter()
+            loss = self._train_epoch(epoch)
+            history.images_per_second = len(self.train) / (time.perf_counter() - start)
+            watched = self.train[:: max(1, len(self.train) // WATCHED_TRAINING_IMAGES)]
+            val_map = self._map(self.val)
+            # A few validation images often tie, and the longer-trained network is the better bet.
+            if all(val_map >= point["val_map"] for point in history.curves):
+                history.best_epoch, best = epoch, deepcopy(self.network.state_dict())
+            history.curves.append(
+                {"epoch": epoch, "loss": loss, "train_map": self._map(watched), "val_map": val_map}
+            )
+            self._save(checkpoint, history, best)
+            left = (time.perf_counter() - start) * (epochs - epoch) / 60
+            say(
+                f"epoch {epoch}/{epochs}: loss {loss:.3f}, validation mAP {100 * val_map:.1f}; "
+                f"at most {left:.1f} min left"
+            )
+        self.network.load_state_dict(best)
+        return history
+
+    def scores(self, rows: np.ndarray) -> np.ndarray:
+        return self.outputs(self.network, rows)
+
+    def outputs(self, module: nn.Module, rows: np.ndarray) -> np.ndarray:
+        module.eval()
+        with torch.no_grad():
+            outputs = [
+                module(self.examples.batch(batch, self.device)).float().cpu()
+                for batch in torch.from_numpy(rows).split(self.settings.batch_size)
+            ]
+        return torch.cat(outputs).numpy()
+
+    def _map(self, rows: np.ndarray) -> float:
+        return round(mean_average_precision(self.targets[rows], self.scores(rows)), 5)
+
+    def _train_epoch(self, epoch: int) -> float:
+        settings, device = self.settings, self.device
+        torch.manual_seed(settings.seed * 100_003 + epoch)  # so that a resumed run draws the same
+        self.network.train()
+        learners = self.learners or [Learner(self.network)]
+        rows, targets = torch.from_numpy(self.train), torch.from_numpy(self.targets)
+        steps = math.ceil(len(rows) / settings.batch_size)
+        orders = [rows[learner.epoch_order(len(rows))].tensor_split(steps) for learner in learners]
+        total = torch.zeros((), device=device)
+        for step in progress(range(steps), f"epoch {epoch}", steps):
+            self._set_rates((epoch - 1 + step / steps) / settings.epochs)
+            self.optimizer.zero_grad()
+            for learner, order in zip(learners, orders, strict=True):
+                inputs = self.examples.batch(order[step], device, settings.augment)
+                with torch.autocast(device, torch.float16, enabled=device == "cuda"):
+                    logits = learner.module(inputs)
+                truth = targets[order[step]].to(device)
+                loss = LOSSES[settings.loss](logits.float(), truth)
+                self.scaler.scale(loss).backward()
+                total += loss.detach()
+            self.scaler.step(self.optimizer)
+            self.scaler.update()
+            # Looking at the loss makes the CPU wait for the card, so it is done sparingly.
+            if (step % 20 == 0 or step == steps - 1) and not total.isfinite():
+                raise TagsmithError(
+                    f"the loss turned NaN or infinite in epoch {epoch}; "
+                    f"lower learning_rate from {settings.learning_rate:g}"
+                )
+        return round(total.item() / steps / len(learners), 5)
+
+    def _set_rates(self, done: float) -> None:
+        factor = 1.0
+        if self.settings.schedule == "cosine":
+            factor = min(0.1 + done / 0.05, 1) * (1 + math.cos(math.pi * done)) / 2  # with warm-up
+        for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
+            group["lr"] = rate * factor
+
+    def _save(self, checkpoint: Path, history: History, best: dict[str, Tensor]) -> None:
+        state = {name: part.state_dict() for name, part in self._stateful().items()}
+        with atomic(checkpoint) as temporary:
+            torch.save(state | {"history": vars(history), "best": best}, temporary)
+
+    def _resume(self, checkpoint: Path) -> tuple[History, dict[str, Tensor]]:
+        if not checkpoint.exists():
+            return History(), {}
+        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        for name, part in self._stateful().items():
+            part.load_state_dict(state[name])
+        say(f"Resuming after epoch {len(state['history']['curves'])}")
+        return History(**state["history"]), state["best"]
+
+    def _stateful(self) -> dict[str, Any]:
+        return {"network": self.network, "optimizer": self.optimizer, "scaler": self.scaler}

@@ -1,0 +1,1 @@
+"""Finding, identifying and decoding photos, and the keywords that they carry."""

@@ -1,0 +1,146 @@
+"""Making a git + DVC project from the repository's own pipeline."""
+
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import write_text
+from tagsmith.datasets.fetching import copy_folder
+from tagsmith.labels.options import LabelOptions
+from tagsmith.project.template import TEMPLATE
+from tagsmith.tracking.requirement import requirement
+
+COPIED = (
+    "dvc.yaml",
+    ".dvcignore",
+    ".gitattributes",
+    ".gitignore",
+    ".dvc/config",
+    ".dvc/.gitignore",
+)
+STAGES = '''"""The stages come with tagsmith. A script placed here overrides one."""
+
+from tagsmith.project.template import TEMPLATE
+
+__path__.append(str(TEMPLATE / "stages"))
+'''
+PYPROJECT = """[project]
+name = "my-tagger"
+version = "0"
+requires-python = ">=3.11,<3.15"
+dependencies = [{requirement}]
+
+[tool.uv]
+package = false
+"""
+README = """# A tagsmith project
+
+| command | what it does |
+| --- | --- |
+| `dvc repro` | trains on what `params.yaml` names; run it again after adding photos or labels |
+| `tagsmith tag FOLDER --model models/{dataset}/best` | tags a folder; add `--xmp` for sidecars |
+| `tagsmith ui` | compares runs in MLflow |
+
+Open `reports/pages/{dataset}.html` to see how well the model does, and which labels look wrong.
+"""
+
+
+@dataclass(frozen=True)
+class OwnImages:
+    images: Path
+    labels: Path | None
+    options: LabelOptions
+    preset: str
+    share: bool
+
+
+def refuse_to_overwrite(folder: Path, images: Path | None) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise TagsmithError(f"{folder} exists and is not empty; choose a new folder")
+    if images and folder.resolve().is_relative_to(images.resolve()):
+        raise TagsmithError(f"{folder} is inside {images}; put the project outside the photos")
+    if not shutil.which("git"):
+        raise TagsmithError("git is not installed, and DVC needs it")
+
+
+def create_project(folder: Path, own: OwnImages | None) -> None:
+    """With `own` as None, the demo. `folder` is new or empty, and is left empty on failure."""
+    refuse_to_overwrite(folder, own.images if own else None)
+    try:
+        _fill(folder, own)
+    except BaseException:
+        for made in folder.glob("*"):
+            shutil.rmtree(made) if made.is_dir() and not made.is_symlink() else made.unlink()
+        raise
+
+
+def _fill(folder: Path, own: OwnImages | None) -> None:
+    files = {name: (TEMPLATE / name).read_text(encoding="utf-8") for name in COPIED} | {
+        "stages/__init__.py": STAGES,
+        "pyproject.toml": PYPROJECT.format(requirement=json.dumps(requirement())),
+        "README.md": README.format(dataset="images" if own else "demo"),
+    }
+    for name, text in files.items():
+        write_text(folder / name, text)
+    _run(folder, "git", "init", "--quiet")
+    yaml = YAML()
+    yaml.width = 120
+    params = yaml.load(TEMPLATE / "params.yaml")
+    if own:
+        _adopt(folder, own, params)
+    yaml.dump(params, folder / "params.yaml")
+    if params["shared_folders"]:
+        _run(folder, sys.executable, "-m", "dvc", "add", *params["shared_folders"])
+    _run(folder, "git", "add", "--all")
+    # Without a name set in git this fails, and the files wait, staged, for the user's own commit.
+    subprocess.run(
+        ["git", "commit", "-m", "Start a tagsmith project"], cwd=folder, capture_output=True
+    )
+
+
+def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
+    """The user's files get fixed names in the project, so no path of this machine is recorded."""
+    images = own.images.resolve()
+    brought = {"photos": images}
+    dataset: dict[str, Any] = {"source": "photos"}
+    if own.labels and (labels := own.labels.resolve()).is_relative_to(images):
+        dataset["labels"] = ("photos" / labels.relative_to(images)).as_posix()
+    elif own.labels:
+        dataset["labels"] = "labels" + (labels.suffix.lower() if labels.is_file() else "")
+        brought[dataset["labels"]] = labels
+    if options := own.options.model_dump(exclude_none=True):
+        dataset["options"] = options
+
+    for name, source in brought.items():
+        if not own.share:
+            (folder / name).symlink_to(source, target_is_directory=source.is_dir())
+            _append(folder / ".gitignore", f"/{name}")
+        elif source.is_file():
+            shutil.copyfile(source, folder / name)
+        else:
+            copy_folder(source, folder / name)
+            params["shared_folders"].append(name)
+    if own.share and own.options.format != "keywords":
+        _append(folder / ".dvcignore", "*.xmp")
+
+    selected = {"datasets": ["images"], "extract": [own.preset], "train_fusion": [own.preset]}
+    for stage, names in params["run"].items():
+        names[:] = selected.get(stage, [])
+    params["datasets"] = {"images": dataset | {"synonyms": {}, "words": [], "min_count": 0}}
+
+
+def _append(path: Path, line: str) -> None:
+    write_text(path, f"{path.read_text(encoding='utf-8')}{line}\n")
+
+
+def _run(folder: Path, *command: str) -> None:
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    if result.returncode:
+        raise TagsmithError(f"`{' '.join(command)}` failed: {result.stderr.strip()}")

@@ -1,1 +1,0 @@
-"""Evaluation, plots, the label audit and the HTML report."""

@@ -1,0 +1,1 @@
+"""Putting a bundle to work: tags, searches, output files and export."""

@@ -1,0 +1,54 @@
+"""A tagger from a bare list of words, with no labelled image."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from tagsmith.core.bundle import Bundle, Thresholds
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.files import atomic
+from tagsmith.core.words import label_key, tidy
+from tagsmith.encoders.extractors import stock_encoder
+from tagsmith.encoders.text import BACKBONE, embed_words
+from tagsmith.encoders.weights import find_weights
+from tagsmith.learning.steps.calibration import Calibration
+from tagsmith.learning.steps.linear import Columns, Linear, Normalise
+from tagsmith.learning.steps.step import Step, save_bundle
+
+NEUTRAL = ("photo", "thing", "object", "scene", "place", "animal", "colour", "texture", "word")
+"""A word is judged by how much better it matches than these, which suit any picture a little."""
+EVEN_ODDS_AT, SLOPE = 0.03, 100.0
+"""The lead in cosine at which a word is given, and how fast the odds rise with it."""
+
+
+def zero_shot_steps(words: Sequence[str]) -> list[Step]:
+    names = (embed_words(words) - embed_words(NEUTRAL).mean(axis=0)).T
+    zeros = np.zeros(len(words), np.float32)
+    knots = np.array([EVEN_ODDS_AT, 1], np.float32)
+    return [
+        Columns(np.arange(len(names))),
+        Normalise(np.zeros(len(names), np.float32)),
+        Linear(names, zeros),
+        Calibration(knots, zeros[None] + SLOPE, zeros),
+    ]
+
+
+def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
+    if folder.exists():
+        raise TagsmithError(f"{folder} exists; choose a new folder for the bundle")
+    vocabulary = list({label_key(word): tidy(word) for word in words if tidy(word)}.values())
+    if not vocabulary:
+        raise TagsmithError("no words were given")
+    steps = zero_shot_steps(vocabulary)
+    encoder = stock_encoder(find_weights(BACKBONE), "int8")
+    with atomic(folder) as temporary:
+        return save_bundle(
+            temporary,
+            [encoder],
+            steps,
+            method="zero-shot",
+            vocabulary=vocabulary,
+            thresholds=Thresholds(best_f1=[0.5] * len(vocabulary)),
+            measured=False,
+        )

@@ -1,0 +1,74 @@
+"""The presets' real weights. These tests download nothing, so they wait for a first real run."""
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from huggingface_hub import try_to_load_from_cache
+
+from tagsmith.core.files import file_hash
+from tagsmith.core.metrics import mean_average_precision
+from tagsmith.datasets.demo import scene
+from tagsmith.encoders import accelerated
+from tagsmith.encoders.extractors import extract, load_network, stock_encoder
+from tagsmith.encoders.runtime import Graph
+from tagsmith.encoders.settings import ExtractorSettings
+from tagsmith.encoders.weights import REPOSITORIES, find_weights
+from tagsmith.learning.steps.step import run_steps
+from tagsmith.photos.images import load_pixels
+from tagsmith.tagging.zero_shot import zero_shot_steps
+
+
+def downloaded(backbone):
+    if not isinstance(try_to_load_from_cache(REPOSITORIES[backbone], "model.safetensors"), str):
+        pytest.skip(f"{backbone} has not been downloaded")
+    return find_weights(backbone)
+
+
+def test_the_fast_path_is_close_to_floats_whatever_else_is_in_the_batch(
+    scenes, monkeypatch, tmp_path
+):
+    weights, paths = downloaded("dinov2-small"), sorted(scenes.glob("*.jpg"))[:6]
+    settings = ExtractorSettings(backbones=["dinov2-small"])
+    fast = extract(settings, paths, [file_hash(path) for path in paths], "cpu").matrix
+    exact = np.array(list(accelerated.run(load_network(weights), paths, 224, "cpu")))
+    assert torch.cosine_similarity(torch.tensor(fast), torch.tensor(exact)).mean() > 0.95
+    alone = extract(settings, paths[3:4], ["not in the cache"], "cpu").matrix
+    np.testing.assert_array_equal(alone[0], fast[3])
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("int8", 0.3)])
+def test_another_order_of_sums_moves_a_vector_little_and_more_cores_not_at_all(
+    scenes, precision, tolerance
+):
+    encoder = stock_encoder(downloaded("dinov2-small"), precision)
+    graph, pixels = Graph(encoder.graph, "features"), load_pixels(scenes / "scene-000.jpg", 224)
+    np.testing.assert_array_equal(vector := graph(pixels), graph(pixels, cores=3))
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(encoder.graph, options)
+    [[reordered]] = session.run(None, {"pixels": pixels[None]})
+    assert np.linalg.norm(vector - reordered) < tolerance * np.linalg.norm(vector)
+
+
+def test_siglips_image_tower_is_googles(scenes):
+    from transformers import SiglipVisionModel
+
+    weights = downloaded("siglip2-base")
+    ours = load_network(weights)
+    ours.prepare_for_int8()
+    pixels = torch.randint(255, (1, 224, 224, 3), dtype=torch.uint8)
+    theirs = SiglipVisionModel.from_pretrained(REPOSITORIES["siglip2-base"])
+    with torch.no_grad():
+        expected = theirs(pixel_values=pixels.permute(0, 3, 1, 2) / 127.5 - 1).pooler_output
+        torch.testing.assert_close(ours(pixels)[:, :768], expected, atol=1e-3, rtol=0)
+
+
+def test_a_bare_list_of_words_finds_what_they_name(scenes):
+    paths = sorted(scenes.glob("*.jpg"))[:10]
+    features = np.array(
+        list(accelerated.run(load_network(downloaded("siglip2-base")), paths, 224, "cpu"))
+    )
+    words = ["cactus", "boat"]
+    truth = np.array([[word in scene(number)[1] for word in words] for number in range(10)])
+    assert mean_average_precision(truth, run_steps(zero_shot_steps(words), features)) > 0.9

@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+from helpers import manifest_of, toy_problem, twins
+from sklearn.kernel_ridge import KernelRidge as ReferenceRidge
+
+from tagsmith.core.features import Features
+from tagsmith.core.metrics import average_precisions
+from tagsmith.fusion.correlations import best_model
+from tagsmith.fusion.estimator import FusionTagger
+from tagsmith.fusion.kernel_ridge import KernelRidge
+from tagsmith.learning.protocol import train
+from tagsmith.papers.deep_cc.chains import ClassifierChains
+
+
+def kernel_of(X):
+    unit = X / np.linalg.norm(X, axis=1, keepdims=True)
+    return np.exp(2 * (unit @ unit.T - 1))
+
+
+def test_held_out_predictions_equal_refitting_without_each_group():
+    X, Y = toy_problem(images=60)
+    K, Y = kernel_of(X), Y.astype(np.float32)
+    groups = np.concatenate([np.arange(40), np.repeat([40, 41], 10)])
+    ours = KernelRidge(K.copy(), np.arange(60), ridge=0.1).held_out(Y, groups)
+    for group in np.unique(groups):
+        kept = groups != group
+        theirs = ReferenceRidge(0.1, kernel="precomputed").fit(K[kept][:, kept], Y[kept])
+        np.testing.assert_allclose(ours[~kept], theirs.predict(K[~kept][:, kept]), atol=5e-3)
+
+
+def test_a_group_larger_than_the_landmarks_is_left_out_exactly():
+    X, Y = toy_problem(images=60)
+    K, Y = kernel_of(X)[:, :10], Y.astype(np.float32)
+    ours = KernelRidge(K.copy(), np.arange(10), 0.1).held_out(Y, np.arange(60) // 30)
+    coefficients = KernelRidge(K[:30].copy(), np.arange(10), 0.1).coefficients(Y[:30])
+    np.testing.assert_allclose(ours[30:], K[30:] @ coefficients, atol=1e-3)
+
+
+def test_copies_of_an_image_do_not_vouch_for_each_other():
+    X, _ = toy_problem(images=100)
+    noise = (np.random.default_rng(1).random((100, 8)) < 0.3).astype(np.int8)
+    X, Y, groups = np.tile(X, (2, 1)), np.tile(noise, (2, 1)), np.tile(np.arange(100), 2)
+    assert average_precisions(Y, FusionTagger().fit(X, Y).held_out_).mean() > 0.95
+    assert average_precisions(Y, FusionTagger().fit(X, Y, groups).held_out_).mean() < 0.45
+
+
+def test_few_landmarks_lose_little():
+    X, Y = toy_problem(images=1500)
+    few, every = (FusionTagger(max_landmarks=n).fit(X[:1000], Y[:1000]) for n in (200, 1000))
+    assert few.steps_[0].landmarks.shape == (200, 20)
+    assert few.score(X[1000:], Y[1000:]) > every.score(X[1000:], Y[1000:]) - 0.02
+
+
+@pytest.fixture
+def named():
+    random = np.random.default_rng(0)
+    names = np.linalg.qr(random.normal(size=(64, 12)))[0].T.astype(np.float32)
+    Y = (random.random((900, 12)) < 0.1).astype(np.int8)
+    return (3 * Y @ names + random.normal(size=(900, 64))).astype(np.float32), Y, names
+
+
+@pytest.mark.parametrize("examples", [0, 1])
+def test_a_name_makes_a_word_usable_with_hardly_an_example(named, examples):
+    X, Y, names = named
+    known = Y[:300].copy()
+    known[np.flatnonzero(known[:, 0])[examples:], 0] = -examples  # absent, or not labelled
+    p = FusionTagger(names=names).fit(X[:300], known).predict_proba(X[300:])
+    assert average_precisions(Y[300:], p)[0] > 0.7
+
+
+def test_names_that_mean_nothing_cost_nothing(named):
+    X, Y, _ = named
+    codes = np.random.default_rng(5).normal(size=(12, 64)).astype(np.float32)
+    with_codes, without = (FusionTagger(names=n).fit(X[:300], Y[:300]) for n in (codes, None))
+    np.testing.assert_allclose(with_codes.predict_proba(X), without.predict_proba(X), atol=1e-5)
+
+
+def test_correlations_are_used_only_where_they_win():
+    p, Y = twins(600)
+    assert best_model(p, Y, np.arange(600))[0] != "none"
+    shuffles = np.random.default_rng(0).random(Y.shape).argsort(axis=0)
+    independent = (np.take_along_axis(array, shuffles, axis=0) for array in (p, Y))
+    assert best_model(*independent, np.arange(600))[0] == "none"
+
+
+@pytest.mark.parametrize("method", [FusionTagger(), ClassifierChains(chains=2)])
+def test_test_labels_change_no_score(method):
+    X, Y = toy_problem(images=150)
+
+    def scores(targets):
+        labels = [[str(label) for label in np.flatnonzero(row)] for row in targets]
+        manifest = manifest_of(labels, ["train"] * 90 + ["val"] * 30 + ["test"] * 30)
+        return train(method, Features(X, manifest.hashes, []), manifest).scores
+
+    np.testing.assert_array_equal(scores(Y), scores(np.vstack([Y[:120], 1 - Y[120:]])))

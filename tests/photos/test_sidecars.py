@@ -1,0 +1,133 @@
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from helpers import picture
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tagsmith import TagsmithError
+from tagsmith.labels.options import LabelOptions
+from tagsmith.labels.reading import read_labels
+from tagsmith.photos.keywords import keywords_by_people, read_sidecar, values_of
+from tagsmith.photos.sidecars import write_tags
+
+FIELDS = ("Subject", "HierarchicalSubject", "TagsList")
+
+
+def exiftool(*arguments):
+    if not shutil.which("exiftool"):
+        pytest.skip("exiftool is not installed")
+    command = ["exiftool", "-q", "-overwrite_original", *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def fields_of(path):
+    [found] = json.loads(exiftool("-json", path))
+    listed = {name: found.get(name, []) for name in FIELDS}
+    return found | {k: sorted(v) if isinstance(v, list) else [v] for k, v in listed.items()}
+
+
+@pytest.fixture
+def photo(tmp_path):
+    return picture(tmp_path / "photo.jpg")
+
+
+def test_tags_join_embedded_keywords_in_every_field_and_the_photo_is_untouched(photo):
+    exiftool("-IPTC:Keywords=café", "-XMP-lr:HierarchicalSubject=Places|Oslo", photo)
+    original = photo.read_bytes()
+    assert write_tags(photo, ["<b>&", "oslo"])
+    written = fields_of(f"{photo}.xmp")
+    assert written["Subject"] == ["<b>&", "Oslo", "café"]
+    assert written["HierarchicalSubject"] == ["<b>&", "Places|Oslo", "café"]
+    assert written["TagsList"] == ["<b>&", "Places/Oslo", "café"]
+    assert photo.read_bytes() == original
+
+
+def test_an_existing_sidecar_keeps_all_else_through_replacing_and_removing(photo):
+    sidecar = photo.with_suffix(".xmp")
+    exiftool("-XMP:Subject=Ann", "-XMP:Rating=4", "-XMP:Title=Harbour", sidecar)
+    sidecar.chmod(0o640)
+    for tags in (["cat", "dog"], ["dog", "sea"], []):
+        assert write_tags(photo, tags)
+        written = fields_of(sidecar)
+        assert [written[name] for name in FIELDS] == [["Ann", *tags]] * 3
+        assert (written["Rating"], written["Title"]) == (4, "Harbour")
+    assert sorted(path.name for path in photo.parent.iterdir()) == ["photo.jpg", "photo.xmp"]
+    assert sidecar.stat().st_mode & 0o777 == 0o640
+
+
+def test_only_peoples_keywords_are_learned_from(photo):
+    machine_tagged = picture(photo.with_name("other.jpg"))
+    exiftool("-XMP:Subject=Ann", photo)
+    for path in (photo, machine_tagged):
+        write_tags(path, ["cat", "Ann"])
+    annotations = read_labels(photo.parent, None, LabelOptions())
+    assert [(entry.image, entry.labels) for entry in annotations.entries] == [
+        ("photo.jpg", ["Ann"])
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["png", "tif", "webp", "heic"])
+def test_keywords_are_read_from_other_formats(tmp_path, suffix):
+    exiftool("-XMP:Subject=Ann", path := picture(tmp_path / f"a.{suffix}"))
+    assert keywords_by_people(path) == [("Ann",)]
+
+
+@pytest.mark.parametrize("content", ["<x:xmpmeta", "<notes/>"])
+def test_a_sidecar_that_does_not_parse_is_left_alone(photo, content):
+    (sidecar := Path(f"{photo}.xmp")).write_text(content)
+    with pytest.raises(TagsmithError, match="not"):
+        write_tags(photo, ["cat"])
+    assert sidecar.read_text() == content
+
+
+def test_two_photos_of_one_name_do_not_fight_over_a_sidecar(photo):
+    exiftool("-XMP:Subject=Ann", photo.with_suffix(".xmp"))
+    twin = picture(photo.with_suffix(".png"))
+    write_tags(photo, ["cat"])
+    write_tags(twin, ["dog"])
+    assert [fields_of(f"{p}.xmp")["Subject"] for p in (photo, twin)] == [
+        ["Ann", "cat"],
+        ["Ann", "dog"],
+    ]
+
+
+words = st.lists(st.sampled_from(["cat", "AC/DC", "a|b", "é", "<&>", "Smith, John"]), unique=True)
+
+
+@given(words, st.lists(words, min_size=1, max_size=4))
+def test_merging_keeps_peoples_keywords_and_a_second_run_changes_nothing(theirs, rounds):
+    with tempfile.TemporaryDirectory() as folder:
+        photo = picture(Path(folder, "a.jpg"))
+        items = "".join(f"<r:li><![CDATA[{word}]]></r:li>" for word in theirs)
+        (sidecar := Path(folder, "a.xmp")).write_text(
+            '<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><r:Description>'
+            f'<subject xmlns="http://purl.org/dc/elements/1.1/"><r:Bag>{items}</r:Bag></subject>'
+            "<!-- kept --></r:Description></r:RDF>",
+            encoding="utf-8",
+        )
+        for tags in rounds:
+            write_tags(photo, tags)
+            assert not write_tags(photo, tags)
+            assert sorted(values_of(read_sidecar(sidecar), "dc:subject")) == sorted(
+                {*theirs, *tags}
+            )
+            assert keywords_by_people(photo) == [(word,) for word in theirs]
+        assert b"<!-- kept -->" in sidecar.read_bytes()
+
+
+def test_a_slash_in_a_keyword_makes_no_new_one(photo):
+    exiftool("-XMP-lr:HierarchicalSubject=Bands|AC/DC", photo)
+    write_tags(photo, ["cat"])
+    assert {keyword[-1] for keyword in keywords_by_people(photo)} == {"AC/DC"}
+
+
+def test_a_tag_that_a_person_deleted_stays_deleted(photo):
+    write_tags(photo, ["cat", "sun"])
+    exiftool(*(f"-XMP:{field}-=sun" for field in FIELDS), sidecar := f"{photo}.xmp")
+    write_tags(photo, ["sun", "sea"])
+    assert fields_of(sidecar)["Subject"] == ["sea"]

@@ -1,0 +1,46 @@
+import pytest
+from helpers import REPOSITORY
+
+from tagsmith import TagsmithError
+from tagsmith.project.fingerprints import modules_used_by
+from tagsmith.project.params import load_params
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("{chains: 10", "{chanis: 10", "unknown key ecc.chanis; did you mean chains.*subset, C"),
+        ("{chains: 10", "{chains: 0", "ecc.chains is 0: .*greater than or equal to 1"),
+        ("tune: all", "tune: most", "densenet_paper.tune is 'most'.*'head', 'last_block' or 'all'"),
+        ("{val: 0.111}", "{vall: 0.1}", "unknown key datasets.corel5k.split.vall"),
+        ("datasets: [demo]", "datasets: [corel]", "run.datasets.*'corel'.*demo, corel5k"),
+        ("datasets: [demo]", "datasets: []", "run.datasets is empty; choose from demo"),
+        ("train_fusion: [fast]", "train_fusion: [best]", "'best'.*add it to run.extract"),
+        ("datasets: [demo]", "datasets: [demo", "not valid YAML"),
+    ],
+)
+def test_a_mistake_gets_one_line_with_the_choices(tmp_path, old, new, message):
+    text = (REPOSITORY / "params.yaml").read_text()
+    assert old in text
+    (tmp_path / "params.yaml").write_text(text.replace(old, new, 1))
+    with pytest.raises(TagsmithError, match=message) as raised:
+        load_params(tmp_path / "params.yaml")
+    assert "\n" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("module", "users"),
+    [
+        ("tagsmith.papers.cm_supplement.networks", {"train_cm"}),
+        ("tagsmith.papers.training.loop", {"finetune", "train_cm"}),
+        ("tagsmith.papers.deep_cc.svm", {"train_ecc"}),
+        ("tagsmith.papers.densenet_crf.crf", {"refine_crf", "train_fusion"}),
+        ("tagsmith.labels.formats.coco", {"prepare"}),
+        ("tagsmith.evaluation.audit", {"report"}),
+        ("tagsmith.datasets.catalogue", {"download", "validate"}),
+        ("tagsmith.photos.sidecars", set()),
+    ],
+)
+def test_code_belongs_to_the_stages_that_use_it(module, users):
+    stages = {path.stem for path in (REPOSITORY / "stages").glob("*.py")} - {"plan", "track"}
+    assert {stage for stage in stages if module in modules_used_by(f"stages.{stage}")} == users
