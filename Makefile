@@ -5,19 +5,22 @@ RUN := $(UV) run --no-sync
 APP := .venv/.app-installed
 DEV := .venv/.dev-installed
 
-.PHONY: repro test lint ui track papers results docs bench
+.PHONY: repro test test-slow lint ui track papers results docs bench
 
 repro: $(APP) | .git  ## run the pipeline
 	$(RUN) dvc repro
 
-test: $(DEV)  ## run the tests
-	$(RUN) pytest -n 2 --dist loadgroup
+test: $(DEV)  ## run the quick tests
+	$(RUN) pytest -n 2 --dist loadgroup -m "not slow"
+
+test-slow: $(DEV)  ## run those that need DVC, MLflow, Ray or the presets' weights
+	$(RUN) pytest -n 2 --dist loadgroup -m slow
 
 lint: $(DEV)  ## check style, types and the direction of imports
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	$(RUN) lint-imports
+	$(RUN) lint-imports --no-logo
 
 ui: $(APP)  ## compare runs in MLflow
 	$(RUN) tagsmith ui

@@ -1,4 +1,7 @@
 # Every stage but the first is looped over the lists under `run` in params.yaml.
+vars:
+  - tagsmith_pipeline: 2  # `tagsmith upgrade` keeps this file up to date
+
 stages:
   plan:
     desc: Check the parameters, and fingerprint the code and the files that DVC can't watch
@@ -26,7 +29,6 @@ stages:
     cmd: python -m stages.prepare ${item.data}
     deps: ["data/${item.data}/raw"]
     params:
-      - datasets.${item.data}
       - fingerprints.yaml: [code.prepare, "labels.${item.data}"]
     outs:
       - data/${item.data}/manifest.parquet
@@ -49,7 +51,7 @@ stages:
     deps: ["data/${item.data}/manifest.parquet", "data/${item.data}/validation.json"]
     params:
       - extractors.${item.name}
-      - fingerprints.yaml: [code.extract, "extractors.${item.name}"]
+      - fingerprints.yaml: [code.extract, device, "extractors.${item.name}"]
     outs:
       - data/${item.data}/features/${item.name}
       - data/${item.data}/times/extract-${item.name}.json
@@ -60,7 +62,7 @@ stages:
     deps: ["data/${item.data}/manifest.parquet", "data/${item.data}/validation.json"]
     params:
       - networks.${item.name}
-      - fingerprints.yaml: [code.finetune, "networks.${item.name}"]
+      - fingerprints.yaml: [code.finetune, device, "networks.${item.name}"]
     outs:
       - data/${item.data}/scores/cnn-${item.name}.parquet
       - models/${item.data}/methods/cnn-${item.name}
@@ -73,7 +75,7 @@ stages:
     cmd: python -m stages.extract_tuned ${item.data} ${item.name}
     deps: ["data/${item.data}/manifest.parquet", "models/${item.data}/methods/cnn-${item.name}"]
     params:
-      - fingerprints.yaml: [code.extract_tuned]
+      - fingerprints.yaml: [code.extract_tuned, device]
     outs:
       - data/${item.data}/features/${item.name}_tuned
       - data/${item.data}/times/extract_tuned-${item.name}.json
@@ -84,7 +86,7 @@ stages:
     deps: ["data/${item.data}/manifest.parquet", "data/${item.data}/features/${item.name}"]
     params:
       - ecc
-      - fingerprints.yaml: [code.train_ecc]
+      - fingerprints.yaml: [code.train_ecc, methods.ecc, methods.svm]
     outs:
       - data/${item.data}/scores/ecc-${item.name}.parquet
       - data/${item.data}/scores/svm-${item.name}.parquet
@@ -98,7 +100,7 @@ stages:
     deps: ["data/${item.data}/manifest.parquet", "data/${item.data}/validation.json"]
     params:
       - scratch.${item.name}
-      - fingerprints.yaml: [code.train_cm]
+      - fingerprints.yaml: [code.train_cm, device]
     outs:
       - data/${item.data}/scores/${item.name}.parquet
       - models/${item.data}/methods/${item.name}
@@ -112,11 +114,22 @@ stages:
     deps: ["data/${item.data}/manifest.parquet", "data/${item.data}/features/${item.name}"]
     params:
       - fusion
-      - fingerprints.yaml: [code.train_fusion]
+      - fingerprints.yaml: [code.train_fusion, methods.fusion]
     outs:
       - data/${item.data}/scores/fusion-${item.name}.parquet
       - models/${item.data}/methods/fusion-${item.name}
       - data/${item.data}/times/train_fusion-${item.name}.json
+
+  train:
+    matrix: {data: "${run.datasets}", method: "${run.train}", name: "${run.extract}"}
+    cmd: python -m stages.train ${item.data} ${item.method} ${item.name}
+    deps: ["data/${item.data}/manifest.parquet", "data/${item.data}/features/${item.name}"]
+    params:
+      - fingerprints.yaml: [code.train, "methods.${item.method}"]
+    outs:
+      - data/${item.data}/scores/${item.method}-${item.name}.parquet
+      - models/${item.data}/methods/${item.method}-${item.name}
+      - data/${item.data}/times/train-${item.method}-${item.name}.json
 
   mine_rules:
     matrix: {data: "${run.datasets}"}
@@ -173,7 +186,8 @@ stages:
     deps: ["reports/metrics/${item.data}", "models/${item.data}/methods"]
     params:
       - fingerprints.yaml: [code.select]
-    outs: ["models/${item.data}/best"]
+    outs:
+      - models/${item.data}/best: {persist: true}  # until its successor has been tried
 
   report:
     matrix: {data: "${run.datasets}"}
@@ -191,7 +205,7 @@ stages:
       - fingerprints.yaml: [code.report]
     outs:
       - reports/pages/${item.data}.html
-      - reports/audit/${item.data}.csv
+      - reports/audit/${item.data}.csv: {persist: true}  # someone may be editing it
 
   track:
     desc: Log to MLflow whatever it lacks

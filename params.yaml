@@ -9,6 +9,7 @@ run:
   refine_crf: [cnn-densenet]              # any method; gives crf-cnn-densenet, crf_pairs-cnn-densenet
   train_cm: [cm_supplement]               # from `scratch`; its baselines are plain_cnn and dccnn
   train_fusion: [fast]                    # from the features; gives fusion-fast
+  train: []                               # from `estimators`, on each of `extract`; gives <name>-fast, ...
 
 device: auto        # auto, cpu, cuda or mps
 cluster: null       # a Ray cluster for `extract`: auto, or HOST:PORT
@@ -87,3 +88,6 @@ ecc: {chains: 10, subset: 0.67, C: 1.0, seed: 0}
 rules: {min_support: 0.002, min_confidence: 0.0}
 crf: {pair_penalty: 10.0}
 fusion: {label_names: true, correlations: true}
+
+estimators: {}  # your own, as in  forest: {file: forest.py, settings: {n_estimators: 200}}
+mlflow: {pictures_to: null}  # the server that may be sent the report, with its copies of photos

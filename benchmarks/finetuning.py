@@ -16,6 +16,7 @@ from benchmarks.plain_loops import plain_rate
 from tagsmith.papers.training.finetuning import finetune
 from tagsmith.papers.training.job import Job
 from tagsmith.papers.training.settings import FinetuneSettings
+from tagsmith.photos.identity import listed_photos
 
 TRAIN, VAL, EPOCHS = 320, 32, 20
 
@@ -30,7 +31,7 @@ def measure() -> Iterator[Row]:
     )
     with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, TAGSMITH_CACHE=empty):
         train, val = np.split(np.arange(len(paths)), [TRAIN])
-        job = Job(paths, sample.hashes, targets, train, val, "cpu", Path(empty))
+        job = Job(listed_photos(paths, sample.hashes), targets, train, val, "cpu", Path(empty))
         ours = TRAIN * EPOCHS / timed(lambda: finetune(settings, job))[0]
     theirs = plain_rate(paths[:TRAIN], targets[:TRAIN], "cpu", epochs=1, last_block_only=True)
     yield Row(

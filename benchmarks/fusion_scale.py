@@ -14,7 +14,7 @@ from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
 from tagsmith.fusion.estimator import FusionTagger
-from tagsmith.learning.bundling import write_bundle
+from tagsmith.learning.bundling import describe
 from tagsmith.learning.protocol import train
 
 LABELS, VIEWS = 1000, [[768] * 5, [384] * 5]
@@ -35,7 +35,8 @@ def train_made_up(images: int, folder: Path) -> None:
     for row, labels in zip(X, chosen, strict=True):
         row += looks[labels].sum(axis=0)
     ids = [str(row) for row in range(images)]
-    table = {"id": ids, "hash": ids, "group": range(images), "ignored": [[]] * images}
+    table = {"id": ids, "hash": ids, "group": range(images), "path": ids, "rest": ["no"] * images}
+    table |= {column: [[]] * images for column in ("denied", "ignored", "answered")}
     table["labels"] = [list(map(str, set(labels))) for labels in chosen]
     table["split"] = list(random.choice(["train", "val", "test"], images, p=[0.7, 0.15, 0.15]))
     manifest = Manifest(pd.DataFrame(table), [str(label) for label in range(LABELS)])
@@ -52,7 +53,9 @@ def train_made_up(images: int, folder: Path) -> None:
     )
     fusion = FusionTagger(VIEWS, names=looks[:, :768])
     trained = train(fusion, Features(X, ids, [encoder]), manifest)
-    write_bundle(folder / "bundle", "fusion", trained, manifest, {})
+    describe("fusion", trained, manifest, {}).save(
+        folder / "bundle", list(map(vars, trained.steps))
+    )
 
 
 if __name__ == "__main__":

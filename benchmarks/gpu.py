@@ -18,15 +18,14 @@ from benchmarks.common import Row, timed
 from benchmarks.plain_loops import plain_embedding, plain_rate
 from tagsmith.datasets.demo import scene
 from tagsmith.encoders import accelerated
+from tagsmith.encoders.backbones import find_weights, load_network
 from tagsmith.encoders.devices import choose_device
 from tagsmith.encoders.embedding import EmbeddingCache
-from tagsmith.encoders.networks import load_backbone
-from tagsmith.encoders.vit import load_transformer
-from tagsmith.encoders.weights import find_weights
 from tagsmith.papers.cm_supplement.networks import SIZE, DoubleChannel, cm_supplement, plain_cnn
 from tagsmith.papers.training.examples import decoded
 from tagsmith.papers.training.loop import Trainer
 from tagsmith.papers.training.settings import TrainingSettings
+from tagsmith.photos.identity import ListedPhoto, Photo
 
 LABELS = 20
 
@@ -39,12 +38,13 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
         paths = [Path(scratch, f"{number}.jpg") for number in rows]
         for number, path in enumerate(paths):
             scene(number)[0].resize((500, 375)).save(path, quality=90)
-        yield _extract(paths, Path(scratch), device)
+        photos = [ListedPhoto(path, Photo(path).identity) for path in paths]
+        yield _extract(photos, Path(scratch), device)
         torch.save(timm.create_model("densenet201").state_dict(), weights := Path(scratch, "w.pth"))
-        densenet = load_backbone(find_weights("densenet201", weights))
+        densenet = load_network(find_weights("densenet201", weights))
 
         def train(name: str, network: nn.Module, size: int) -> Trainer:
-            examples = decoded(paths, size)
+            examples = decoded(photos, size)
             trainer = Trainer(network, examples, targets, rows, rows[:64], settings, device)
             trainer.fit(Path(scratch, f"{name}.pt"))
             return trainer
@@ -69,24 +69,26 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
             )
 
 
-def _extract(paths: list[Path], scratch: Path, device: str) -> Row:
+def _extract(photos: list[ListedPhoto], scratch: Path, device: str) -> Row:
     name = "vit_small_patch14_dinov2"
     torch.save(timm.create_model(name).state_dict(), file := scratch / "dinov2.pth")
-    network = load_transformer(find_weights("dinov2-small", file))
+    network = load_network(find_weights("dinov2-small", file))
     stock = timm.create_model(name, img_size=network.size).to(device).eval()
 
-    def rates(files: list[Path]) -> list[float]:
+    def rates(files: list[ListedPhoto]) -> list[float]:
         cache, vectors = (
             EmbeddingCache("bench"),
             accelerated.run(network, files, network.size, device),
         )
         seconds = timed(lambda: cache.put(map(str, files), vectors))[0]
-        plain_seconds = timed(lambda: plain_embedding([stock], files, device))[0]
+        plain_seconds = timed(
+            lambda: plain_embedding([stock], [file.path for file in files], device)
+        )[0]
         return [len(files) / seconds, len(files) / plain_seconds]
 
     with patch.dict("os.environ", TAGSMITH_CACHE=str(scratch)):
-        rates(paths[: len(paths) // 16])
-        ours, theirs = rates(paths)
+        rates(photos[: len(photos) // 16])
+        ours, theirs = rates(photos)
     return Row(
         "`extract`", f"{ours:.0f} images/s", f"{theirs:.0f} images/s", f"{ours / theirs:.1f}x"
     )

@@ -9,19 +9,20 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import Row, features_of, manifest_of, paired_maps
+from tagsmith.cache.folder import cache_folder
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
-from tagsmith.core.files import cache_folder
 from tagsmith.core.manifest import Manifest
+from tagsmith.encoders.backbones import find_weights
 from tagsmith.encoders.embedding import embed
 from tagsmith.encoders.extractors import stock_encoder
 from tagsmith.encoders.graphs import blank_image, export_graph
 from tagsmith.encoders.networks import Normalise, timm_model
 from tagsmith.encoders.text import embed_words
 from tagsmith.encoders.vit import SIZE, PooledTransformer
-from tagsmith.encoders.weights import find_weights
 from tagsmith.fusion.estimator import FusionTagger
 from tagsmith.learning.protocol import train
+from tagsmith.photos.identity import listed_photos
 
 
 def measure() -> Iterator[Row]:
@@ -42,8 +43,8 @@ def measure() -> Iterator[Row]:
 
 def _in_floats(shipped: Features, manifest: Manifest, dataset: str) -> Features:
     encoders = [_float_encoder(encoder.backbone) for encoder in shipped.encoders]
-    paths = manifest.paths(Path("data", dataset, "raw"))
-    matrix = np.hstack([embed(encoder, paths, manifest.hashes) for encoder in encoders])
+    photos = listed_photos(manifest.paths(Path("data", dataset, "raw")), manifest.hashes)
+    matrix = np.hstack([embed(encoder, photos) for encoder in encoders])
     return Features(matrix, manifest.hashes, encoders)
 
 

@@ -14,8 +14,8 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.common import Cost, Row, command_cost, features_of, manifest_of
-from tagsmith.core.files import file_hash
 from tagsmith.encoders.embedding import EmbeddingCache
+from tagsmith.photos.identity import Photo
 
 COUNTS = (5_000, 50_000)
 STREAM = "import tagsmith; all(tagsmith.Tagger.load('models/images/best').stream('photos'))"
@@ -72,4 +72,4 @@ def _make_collection(home: Path, count: int) -> None:
             left, top = random.integers(0, np.array(photo.size) // 2)
             photo.crop((left, top, left + photo.width // 2, top + photo.height // 2)).save(path)
             table.writerow([name, "; ".join(manifest.images["labels"][row])])
-            cache.put([file_hash(path)], [random.normal(features.matrix[row], noise)])
+            cache.put([Photo(path).identity], [random.normal(features.matrix[row], noise)])

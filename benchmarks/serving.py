@@ -2,7 +2,6 @@
 of five requests, and the server's memory after them."""
 
 import base64
-import os
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -16,8 +15,7 @@ from benchmarks.processes import background, free_port, listening, wait_until
 
 
 def measure() -> Iterator[Row]:
-    os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-    from tagsmith.tracking.registry import save_served_model
+    from tagsmith.tracking.serving import save_served_model
 
     with tempfile.TemporaryDirectory() as scratch:
         model, port = Path(scratch, "model"), free_port()

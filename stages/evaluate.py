@@ -31,10 +31,13 @@ def main(space: Workspace) -> None:
             write_json(tables / "refinement" / f"{method}.json", comparison)
         curves[method] = evaluation.precision_recall()
         write_csv(curves[method], plots / "precision_recall" / f"{method}.csv")
-        shown[method] = {name: 100 * record["test"][name] for name in SHOWN}
+        shown[method] = {name: 100 * record["test"][name] for name in SHOWN if record["test"]}
     write_csv(paired_differences(evaluations), tables / "differences.csv")
     draw_precision_recall(curves, f"{space.name}, test images", plots / "precision_recall.png")
-    say(f"{space.name}, test images, in percent:\n{pd.DataFrame(shown).T.round(1).to_string()}")
+    if record["test"]:
+        counting = ", counting unknown as no" if record.get("unknown_counted_as_no") else ""
+        table = pd.DataFrame(shown).T.round(1).to_string()
+        say(f"{space.name}, test images{counting}, in percent:\n{table}")
 
 
 if __name__ == "__main__":

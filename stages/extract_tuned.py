@@ -3,8 +3,9 @@
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
-from tagsmith.encoders.devices import choose_device
+from tagsmith.encoders.devices import arithmetic_of, choose_device
 from tagsmith.encoders.embedding import EmbeddingCache, embed
+from tagsmith.photos.identity import listed_photos
 from tagsmith.project.stage import run_stage
 from tagsmith.project.workspace import Workspace
 
@@ -12,10 +13,15 @@ from tagsmith.project.workspace import Workspace
 def main(space: Workspace, name: str) -> None:
     manifest, network = Manifest.load(space.manifest), Bundle.load(space.bundle(f"cnn-{name}"))
     encoder = network.encoders[0].as_features(network.details["feature_width"])
-    device = choose_device(space.params.device)
-    if any(EmbeddingCache(encoder.run_on(device).key).get(h) is None for h in manifest.hashes):
+    device = arithmetic_of(choose_device(space.params.device))
+    if (
+        set(manifest.hashes)
+        - EmbeddingCache(encoder.run_on(device).key).get_many(manifest.hashes).keys()
+    ):
         device = "cpu"  # training didn't leave them here, and the graph runs on the CPU
-    matrix = embed(encoder.run_on(device), manifest.paths(space.images), manifest.hashes)
+    matrix = embed(
+        encoder.run_on(device), listed_photos(manifest.paths(space.images), manifest.hashes)
+    )
     Features(matrix, manifest.hashes, [encoder], device).save(space.features(f"{name}_tuned"))
 
 

@@ -1,6 +1,7 @@
 """Mine association rules from the training labels."""
 
 from tagsmith.core.manifest import Manifest
+from tagsmith.core.metrics import UNKNOWN
 from tagsmith.core.progress import say
 from tagsmith.evaluation.plots import draw_rules
 from tagsmith.labels.spreadsheet import write_csv
@@ -11,6 +12,7 @@ from tagsmith.project.workspace import Workspace
 
 def main(space: Workspace) -> None:
     train = Manifest.load(space.manifest).only("train")
+    train = train.where((train.assumed_targets() != UNKNOWN).any(axis=1))
     rules = mine_rules(train.targets(), train.vocabulary, **space.params.rules.model_dump())
     rules.to_parquet(space.data("rules.parquet"))
     write_csv(rules, space.report("rules", ".csv"))

@@ -2,27 +2,29 @@
 
 from collections import Counter
 from dataclasses import asdict
-from pathlib import Path
 
 from tagsmith.core.errors import listing
 from tagsmith.core.files import write_json
 from tagsmith.core.manifest import SPLITS
 from tagsmith.core.progress import say
-from tagsmith.datasets.preparation import build_manifest
-from tagsmith.project.preparing import read_collection
+from tagsmith.datasets.preparation import build_manifest, require_words
+from tagsmith.project.reading import read_collection
 from tagsmith.project.stage import run_stage
 from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace) -> None:
     collection = read_collection(space)
-    manifest = build_manifest(collection, space.settings, Path("splits", f"{space.name}.txt"))
+    manifest = build_manifest(collection, space.settings, space.ledger)
+    require_words(manifest)
     manifest.save(space.manifest)
     problems = collection.annotations.problems
     write_json(space.data("problems.json"), [asdict(problem) for problem in problems])
 
     sizes = ", ".join(f"{manifest.rows_in(split).sum()} {split}" for split in SPLITS)
     say(f"{space.name}: {len(manifest)} images ({sizes}), {len(manifest.vocabulary)} labels")
+    for note in collection.annotations.notes:
+        say(note)
     for kind, count in Counter(problem.kind for problem in problems).items():
         say(f"{count} {kind}: {listing((p for p in problems if p.kind == kind), 3)}")
     if problems:

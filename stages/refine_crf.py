@@ -10,7 +10,7 @@ from tagsmith.core.scores import load_scores
 from tagsmith.learning.protocol import Trained
 from tagsmith.papers.densenet_crf.crf import ConceptCRF
 from tagsmith.papers.densenet_crf.rules import confidence_matrix
-from tagsmith.project.publishing import publish
+from tagsmith.project.publishing import Result, publish
 from tagsmith.project.stage import run_stage
 from tagsmith.project.workspace import Workspace
 from tagsmith.tagging.steps import load_steps
@@ -20,7 +20,13 @@ def main(space: Workspace, name: str) -> None:
     manifest, scores = Manifest.load(space.manifest), load_scores(space.scores(name))
     bundle = Bundle.load(space.bundle(name))
     steps = load_steps(bundle, space.bundle(name))
-    base = Trained(bundle.encoders, steps, manifest.select(list(scores.index)), scores.to_numpy())
+    base = Trained(
+        bundle.encoders,
+        steps,
+        manifest.select(list(scores.index)),
+        scores.to_numpy(),
+        unusable=bundle.unusable,
+    )
     confidence = confidence_matrix(
         pd.read_parquet(space.data("rules.parquet")), manifest.vocabulary
     )
@@ -32,7 +38,9 @@ def main(space: Workspace, name: str) -> None:
             "rules": space.params.rules.model_dump(),
             "crf": {"refines": name, "pair_penalty": penalty},
         }
-        publish(space, f"{kind}-{name}", replace(trained, details=details), manifest, settings)
+        publish(
+            space, Result(f"{kind}-{name}", replace(trained, details=details), manifest, settings)
+        )
 
 
 if __name__ == "__main__":

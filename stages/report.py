@@ -8,6 +8,7 @@ from tagsmith.core.manifest import Manifest
 from tagsmith.evaluation.audit import audit
 from tagsmith.evaluation.report import Report
 from tagsmith.labels.spreadsheet import write_csv
+from tagsmith.project.corrections import protect_audit
 from tagsmith.project.results import evaluations_of
 from tagsmith.project.stage import run_stage
 from tagsmith.project.workspace import Workspace
@@ -19,10 +20,13 @@ def main(space: Workspace) -> None:
     records = {method: read_json(space.metrics(method)) for method in evaluations}
 
     # The best of the methods that score the most images, which is fusion if it ran.
-    auditor = max(records, key=lambda m: (len(evaluations[m].held_out), records[m]["val"]["map"]))
+    auditor = max(
+        records, key=lambda m: (len(evaluations[m].held_out), records[m]["val"].get("map", 0))
+    )
     scores = evaluations[auditor].held_out
     audited = manifest.select(list(scores.index)).only("train", "val")
     suspects = audit(audited, scores.loc[audited.ids].to_numpy())
+    protect_audit(space)
     write_csv(suspects, space.report("audit", ".csv"), encoding="utf-8-sig")  # for Excel
 
     report = Report(

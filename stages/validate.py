@@ -3,19 +3,21 @@
 from dataclasses import asdict
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import write_json
+from tagsmith.core.files import write_json, write_text
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
 from tagsmith.datasets.catalogue import CATALOGUE
 from tagsmith.datasets.checks import checks_for
 from tagsmith.datasets.validation import validate
+from tagsmith.evaluation.pages import validation_page
 from tagsmith.project.stage import run_stage
 from tagsmith.project.workspace import Workspace
 
 
 def main(space: Workspace) -> None:
     docs = space.report("data_docs")
-    findings = validate(checks_for(Manifest.load(space.manifest), CATALOGUE.get(space.name)), docs)
+    findings = validate(checks_for(Manifest.load(space.manifest), CATALOGUE.get(space.name)))
+    write_text(docs / "index.html", validation_page(space.name, findings))
     for finding in findings:
         if finding.failures and not finding.gates:
             say(f"note: {finding}")

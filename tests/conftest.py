@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import tagsmith  # noqa: F401  (first, as it switches telemetry off)
 from benchmarks.processes import background, free_port, listening, wait_until
 
 # Two test processes share two cores, where spinning thread pools would starve each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
-os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
 for inherited in ("DVC_ROOT", "MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME"):
     os.environ.pop(inherited, None)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # it would hide __pycache__ rerunning stages
@@ -56,8 +56,8 @@ def real_data():
     """Finds real files: a data set under TAGSMITH_DATA, or label files beside that folder."""
 
     def find(name):
-        shelf = os.environ.get("TAGSMITH_DATA")
-        if not shelf or not (path := Path(shelf, name)).exists():
+        folder = os.environ.get("TAGSMITH_DATA")
+        if not folder or not (path := Path(folder, name)).exists():
             pytest.skip(f"{name} is not under TAGSMITH_DATA")
         return path.resolve()
 

@@ -1,18 +1,24 @@
 import contextlib
 import re
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from PIL import Image
 from ruamel.yaml import YAML
 from scipy.special import expit
 
 from benchmarks.processes import environment
 from tagsmith.core.manifest import Manifest
+from tagsmith.photos.identity import ListedPhoto, Photo
 
 REPOSITORY = Path(__file__).parents[1]
+STORED = REPOSITORY / "tests/stored"
+TAGSMITH = (sys.executable, "-m", "tagsmith")
 
 
 def picture(path, seed=0, size=(48, 32), **options):
@@ -25,7 +31,8 @@ def picture(path, seed=0, size=(48, 32), **options):
 def manifest_of(labels, splits, vocabulary=None, **columns):
     ids = [f"{number}.jpg" for number in range(len(labels))]
     table = {"id": ids, "path": ids, "hash": ids, "group": range(len(ids)), "split": splits}
-    table |= {"labels": labels, "ignored": [[] for _ in ids]} | columns
+    table |= {"labels": labels, "rest": "no"}
+    table |= {name: [[] for _ in ids] for name in ("denied", "ignored", "answered")} | columns
     return Manifest(pd.DataFrame(table), vocabulary or sorted({x for row in labels for x in row}))
 
 
@@ -70,3 +77,40 @@ def twins(images=3000):
     clarity = np.tile([3.0, 0.5], 3)
     evidence = clarity * (Y - 0.5) + random.normal(size=Y.shape)
     return expit(clarity * evidence + np.log(0.3 / 0.7)).astype(np.float32), Y
+
+
+def listed(paths):
+    return [ListedPhoto(path, Photo(path).identity) for path in paths]
+
+
+def needs(program):
+    if not (found := shutil.which(program)):
+        pytest.skip(f"{program} is not installed")
+    return found
+
+
+def exiftool(*arguments):
+    return run(".", needs("exiftool"), "-q", "-overwrite_original", *arguments).stdout
+
+
+def use_tiny_backbone(project, weights):
+    shutil.copy(weights, project)
+    with editing_params(project) as params:
+        params["extractors"]["best"] = {"backbones": ["test_resnet"], "weights": weights.name}
+
+
+@contextlib.contextmanager
+def offline_page(path):
+    """The page in Chromium. It must log no error, and request nothing but itself."""
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=needs("chromium"), args=quiet)
+        page, errors, fetched = browser.new_page(offline=True), [], []
+        page.on("console", lambda message: errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("request", lambda request: fetched.append(request.url))
+        page.goto(path.as_uri())
+        yield page
+        assert (errors, [u for u in fetched if not u.startswith("data:")]) == ([], [path.as_uri()])

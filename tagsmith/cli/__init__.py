@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tagsmith.cli import labelling, models, tagging
+from tagsmith.cli import labelling, models, tagging, tracking
 from tagsmith.core.errors import plain_errors
 
 app = typer.Typer(
@@ -23,7 +23,10 @@ for command in (
     tagging.untag,
     models.zero_shot,
     models.export,
-    models.ui,
+    tracking.ui,
+    tracking.serve,
+    tracking.promote,
+    labelling.upgrade,
 ):
     app.command()(command)
 

@@ -10,6 +10,7 @@ from typer import Argument, Context, Option
 
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import printable
+from tagsmith.core.words import split_words
 
 if TYPE_CHECKING:
     from tagsmith.labels.annotations import Annotations
@@ -30,6 +31,10 @@ LabelColumns = Annotated[
 Separator = Annotated[str | None, Option(help="What separates tags in a cell, or space, or none.")]
 Sheet = Annotated[str | None, Option(help="The sheet of a spreadsheet.")]
 Encoding = Annotated[str | None, Option(help="For text that isn't Unicode or Western European.")]
+Unlisted = Annotated[
+    Literal["no", "unknown"] | None,
+    Option(help="What a word left off a photo means. By default it follows the format."),
+]
 
 
 def init(
@@ -37,6 +42,10 @@ def init(
     folder: Annotated[Path, Argument(help="A new folder for the project.")],
     images: Annotated[Path | None, Option(help=f"{IMAGES_HELP} Without it: the demo.")] = None,
     labels: Labels = None,
+    words: Annotated[
+        list[str] | None,
+        Option(help='Words to learn, with or without labels: "dog, sailing boat".'),
+    ] = None,
     preset: Annotated[
         Literal["fast", "best"], Option(help="best is more accurate, fast is four times as quick.")
     ] = "best",
@@ -49,25 +58,31 @@ def init(
     separator: Separator = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
+    unlisted: Unlisted = None,
 ) -> None:
     """Make a project in which `dvc repro` trains a tagger."""
-    from tagsmith.project.creation import OwnImages, create_project, refuse_to_overwrite
+    from tagsmith.photos.walking import image_files
+    from tagsmith.project.creation import OwnImages, create_project
     from tagsmith.project.estimates import estimates
 
-    refuse_to_overwrite(folder, images)
-    if images is None:
-        if labels or share_images:
-            raise TagsmithError("--labels and --share-images need --images")
-        create_project(folder, None)
-    else:
-        options = _options(context.params)
-        annotations = _read(images, labels, options)
+    if images is None and (labels or share_images or words or unlisted):
+        raise TagsmithError("--labels, --words, --unlisted and --share-images need --images")
+    named = [word for text in words or [] for word in split_words(text)]
+    own = (
+        OwnImages(images, labels, _options(context.params), named, preset, share_images)
+        if images
+        else None
+    )
+    if (annotations := create_project(folder, own)) and images:
         _describe(annotations, problems_shown=SHOWN)
-        # The format is recorded, so that a file added to the folder later can't change it.
-        options = options.model_copy(update={"format": annotations.format})
-        create_project(folder, OwnImages(images, labels, options, preset, share_images))
+        if named:
+            print(printable(f"Words:    {listing(map(repr, named), SHOWN)}"))
+        if preset == "fast" and named:
+            print("`fast` doesn't know what words mean, so each needs examples. `best` does know.")
+        if not named and not annotations.entries:
+            print("There is no word to learn yet: list some under `words` in params.yaml.")
         print("\nOn this machine's CPU:")
-        for line in estimates([images / entry.image for entry in annotations.entries]):
+        for line in estimates([Path(str(file)) for file in image_files(images)]):
             print(f"  {line}")
     print(f"\nNext: cd {folder} && dvc repro")
 
@@ -83,15 +98,31 @@ def inspect(
     separator: Separator = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
+    unlisted: Unlisted = None,
 ) -> None:
     """Show how labels are understood, before any training."""
-    annotations = _read(images, labels, _options(context.params))
+    from tagsmith.project.creation import OwnImages
+
+    annotations = OwnImages(images, labels, _options(context.params)).read()
     if as_json:
         labelled = {entry.image: entry.labels for entry in annotations.entries}
         problems = [asdict(problem) for problem in annotations.problems]
-        print(json.dumps({"images": labelled, "problems": problems}, indent=1))
+        denied = {entry.image: entry.denied for entry in annotations.entries if entry.denied}
+        read = {"images": labelled, "problems": problems, "unlisted": annotations.unlisted}
+        print(json.dumps(read | {"no": denied}, indent=1))
     else:
         _describe(annotations)
+
+
+def upgrade(
+    folder: Annotated[Path, Argument(help="The project.")] = Path(),
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show the changes.")] = False,
+) -> None:
+    """Bring a project that an earlier release made up to date."""
+    from tagsmith.project import upgrade as upgrading
+
+    for news in upgrading.upgrade(folder.resolve(), dry_run):
+        print(news, flush=True)
 
 
 def _options(given: dict[str, Any]) -> "LabelOptions":
@@ -100,21 +131,16 @@ def _options(given: dict[str, Any]) -> "LabelOptions":
     return LabelOptions(**{name: given[name] or None for name in LabelOptions.model_fields})
 
 
-def _read(images: Path, labels: Path | None, options: "LabelOptions") -> "Annotations":
-    from tagsmith.labels.collection import collect
-    from tagsmith.labels.reading import read_labels
-
-    return collect(images, read_labels(images, labels, options), synonyms={}).annotations
-
-
 def _describe(annotations: "Annotations", problems_shown: int | None = None) -> None:
-    entries, problems = annotations.entries, annotations.problems
+    entries, problems = [e for e in annotations.entries if e.listed], annotations.problems
+    unlabelled = annotations.unlabelled + len(annotations.entries) - len(entries)
     counts = Counter(label for entry in entries for label in entry.labels)
     kinds = Counter(problem.kind for problem in problems)
     lines = [
         f"Format:   {'; '.join([annotations.format, *annotations.notes])}",
         f"Images:   {len(entries):,} labelled, {sum(not e.labels for e in entries):,} of them with "
-        f"no tag; {annotations.unlabelled:,} more are not listed, and are left out",
+        f"no tag; {unlabelled:,} more are unlabelled",
+        f"Assumed:  {annotations.assumption}",
         f"Labels:   {len(counts):,}: "
         + listing((f"{label!r} {count}" for label, count in counts.most_common()), SHOWN),
         *(f"Example:  {entry.image}: {entry.labels}" for entry in entries[:3]),

@@ -1,14 +1,11 @@
 """The commands that make, export and compare models."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from tagsmith.cli.tagging import Model
-from tagsmith.core.errors import TagsmithError
 
 
 def zero_shot(
@@ -42,15 +39,3 @@ def export(
     images = [Path(str(path)) for path in islice(image_files(check or []), 20)]
     difference = onnx_export.export(Tagger.load(model), output, images)
     print(f"Wrote {output}. Its probabilities are within {difference:.1e} of the bundle's.")
-
-
-def ui(port: Annotated[int, Option(help="The port on 127.0.0.1.")] = 5000) -> None:
-    """Compare this project's runs in MLflow."""
-    if not Path("mlflow.db").exists():
-        raise TagsmithError("there is no mlflow.db here; run `dvc repro` in the project first")
-    light = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
-    options = ["--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
-    store = ["--backend-store-uri", "sqlite:///mlflow.db"]
-    print(f"Open http://127.0.0.1:{port}/#/experiments?workflowType=machine_learning", flush=True)
-    command = [sys.executable, "-m", "mlflow", "ui", *options, *store]
-    os.execve(sys.executable, command, os.environ | light)

@@ -1,5 +1,6 @@
 """The commands that put a model to work on a folder."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -15,6 +16,7 @@ from tagsmith.core.progress import printable, progress, say
 from tagsmith.photos.s3 import is_s3
 
 if TYPE_CHECKING:
+    from tagsmith.photos.places import Place
     from tagsmith.tagging.tagger import Tagged, Tagger
 
 SOME_SKIPPED = 3
@@ -37,6 +39,9 @@ def tag(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
     xmp: Annotated[bool, Option("--xmp", help="Also write the tags to XMP sidecars.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show the tags, and write no file or sidecar.")
+    ] = False,
     cluster: Cluster = None,
 ) -> None:
     """Tag images. Run again, it does only what is new."""
@@ -44,13 +49,19 @@ def tag(
 
     if xmp and any(map(is_s3, paths)):
         raise TagsmithError("--xmp can't write sidecars to S3; use --output")
-    places = [_place(path) for path in paths]
-    results = _load(model, cluster).stream(places, top=top, precision=precision)
-    tally = _Tally(_count(places))
+    tagger, files = _load(model, cluster), _files([_place(path) for path in paths])
+    results = tagger.stream(files, top=top, precision=precision)
+    if xmp and not dry_run:
+        results = map(_to_sidecar, results)
+    if output and output.exists() and not dry_run:
+        results = _with_none_missing(results, output)
+    tally = _Tally(len(files))
     with _stdout_to_ourselves() as stdout:
-        tagged = tally.of(map(_to_sidecar, results) if xmp else results)
-        write_results(tagged, format, output, stdout)
-    tally.finish("Tagged")
+        if dry_run:
+            write_results(tally.of(results), None if format == "parquet" else format, None, stdout)
+        else:
+            write_results(tally.of(results), format, output, stdout)
+    tally.finish("Wrote nothing, but would have tagged" if dry_run else "Tagged")
 
 
 def search(
@@ -77,11 +88,10 @@ def search(
 
 def untag(paths: Annotated[list[Path], Argument(help="Image files or folders.")]) -> None:
     """Remove the tags that `tag --xmp` wrote. People's keywords stay."""
-    from tagsmith.photos.walking import image_files
     from tagsmith.tagging.tagger import Tagged
 
-    tally = _Tally(_count(paths))
-    for _ in tally.of(_to_sidecar(Tagged(str(path))) for path in image_files(paths)):
+    tally = _Tally(len(files := _files(paths)))
+    for _ in tally.of(_to_sidecar(Tagged(str(path))) for path in files):
         pass
     tally.finish("Cleared")
 
@@ -119,6 +129,8 @@ def _load(model: Path, cluster: str | None) -> "Tagger":
     tagger = Tagger.load(model, cluster=cluster)
     if not tagger.bundle.measured:
         say("This model is unmeasured: it has seen no labelled image, so check its tags.")
+    for word, reason in tagger.withheld.items():
+        say(f"{word!r} is withheld: {reason}")
     return tagger
 
 
@@ -126,14 +138,26 @@ def _place(typed: str) -> Path | str:
     return typed if is_s3(typed) else Path(typed)  # a Path would fold the address's two slashes
 
 
-def _count(paths: Sequence[Path | str]) -> int:
+def _files(paths: Sequence[Path | str]) -> list["Place"]:
+    """Listed once, at the start, so that a file which then vanishes is missed."""
     from tagsmith.photos.walking import image_files
 
     if len(paths) == 1 and isinstance(paths[0], Path) and not paths[0].exists():
         raise TagsmithError(f"{paths[0]} does not exist")
-    if not (count := sum(1 for _ in image_files(paths))):
+    if not (files := list(image_files(paths))):
         raise TagsmithError(f"there are no images in {', '.join(map(str, paths))}")
-    return count
+    return files
+
+
+def _with_none_missing(results: Iterable["Tagged"], output: Path) -> Iterator["Tagged"]:
+    """An earlier output may be all that is left of the tags of photos that are away."""
+    for result in results:
+        if result.error and not is_s3(result.path) and not os.path.lexists(result.path):
+            raise TagsmithError(
+                f"{result.path} is gone, so {output} was left as it was; "
+                "bring it back and run this again, or choose another output"
+            )
+        yield result
 
 
 def _to_sidecar(result: "Tagged") -> "Tagged":

@@ -6,15 +6,18 @@ from typing import Any, Self
 
 import numpy as np
 from pydantic import ValidationError, model_validator
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
+from tagsmith.core.arrays import save_arrays
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import digest, file_hash, read_json, write_json
+from tagsmith.core.files import read_json, write_json
+from tagsmith.core.hashing import file_hash
 from tagsmith.core.settings import Settings
 
-FORMAT = 1
+FORMAT = 2
 RECORD, HEAD = "bundle.json", "head.safetensors"
+NEVER = 2.0
 
 
 class Thresholds(Settings):
@@ -22,6 +25,24 @@ class Thresholds(Settings):
     """One for each label."""
     precision: dict[str, float] = {}
     """From a precision over all tags given, such as "0.90", to the threshold that reaches it."""
+
+
+class Estimate(Settings):
+    value: float
+    low: float
+    high: float
+    """The ends of a 95% interval."""
+
+
+class WordRecord(Settings):
+    """What is known of how well one word is given. A figure is None if too few answers tell."""
+
+    yes: int
+    no: int
+    precision: Estimate | None = None
+    recall: Estimate | None = None
+    withheld: str | None = None
+    """Why the word is never given as a tag."""
 
 
 class Bundle(Settings):
@@ -34,6 +55,9 @@ class Bundle(Settings):
     thresholds: Thresholds
     parameters: int
     measured: bool = True
+    words: dict[str, WordRecord] = {}
+    unusable: str | None = None
+    """Why a user's estimator, which was scored, can't tag from a bundle."""
     metrics: dict[str, dict[str, int | float]] = {}
     data_hash: str | None = None
     settings: dict[str, Any] = {}
@@ -59,24 +83,27 @@ class Bundle(Settings):
         return round(sum((folder / name).stat().st_size for name in self.files) / 1e6, 1)
 
     @property
-    def scores_key(self) -> str:
-        """Equal for bundles that give the same scores."""
-        return digest(self.files, self.steps, [encoder.key for encoder in self.encoders])
+    def withheld(self) -> dict[str, str]:
+        return {word: record.withheld for word, record in self.words.items() if record.withheld}
+
+    def tag_thresholds(self, thresholds: float | list[float] | None = None) -> np.ndarray:
+        """One for each word, by default for the best F1. None reaches a withheld word's."""
+        chosen = self.thresholds.best_f1 if thresholds is None else thresholds
+        return np.where(np.isin(self.vocabulary, list(self.withheld)), NEVER, chosen)
 
     def save(self, folder: Path, arrays: Sequence[dict[str, np.ndarray]]) -> None:
         """`arrays` holds each step's."""
         folder.mkdir(parents=True, exist_ok=True)
         encoders = [encoder.copied_to(folder) for encoder in self.encoders]
         flat = {
-            f"{number}.{name}": np.ascontiguousarray(array)
+            f"{number}.{name}": array
             for number, step in enumerate(arrays)
             for name, array in step.items()
         }
-        save_file(flat, folder / HEAD)
-        (folder / HEAD).chmod(0o644)  # safetensors would leave it to its owner alone
+        save_arrays(flat, folder / HEAD)
         names = [HEAD, *(encoder.graph.name for encoder in encoders)]
         files = {name: file_hash(folder / name) for name in names}
-        record = self.model_copy(update={"encoders": encoders, "files": files})
+        record = self.model_copy(update={"format": FORMAT, "encoders": encoders, "files": files})
         write_json(folder / RECORD, record.model_dump(mode="json"))
 
     @classmethod

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
+from tagsmith.core.arrays import save_arrays
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.files import read_json, write_json
 
@@ -18,9 +19,10 @@ RECORD, MATRIX = "features.json", "features.safetensors"
 class Features:
     matrix: np.ndarray
     hashes: list[str]
-    """The content hash of each row's image."""
+    """The identity of each row's photo."""
     encoders: list[Encoder]
     device: str = "cpu"
+    """Whose arithmetic made the vectors; see `Encoder.run_on`."""
 
     def by_encoder(self) -> list[tuple[Encoder, np.ndarray]]:
         ends = list(accumulate(encoder.width for encoder in self.encoders))
@@ -38,7 +40,7 @@ class Features:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         encoders = [encoder.copied_to(folder).model_dump(mode="json") for encoder in self.encoders]
-        save_file({"matrix": np.ascontiguousarray(self.matrix)}, folder / MATRIX)
+        save_arrays({"matrix": self.matrix}, folder / MATRIX)
         write_json(
             folder / RECORD, {"encoders": encoders, "device": self.device, "hashes": self.hashes}
         )

@@ -1,53 +1,68 @@
-"""Hashes, atomic writes and the place of the cache."""
+"""Writing files whole or not at all."""
 
-import hashlib
 import json
 import os
+import platform
+import re
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import xxhash
-from platformdirs import user_cache_path
+import psutil
 
+from tagsmith.core.hashing import digest
 
-def cache_folder(*parts: str) -> Path:
-    """A folder for what can be computed again. All of a user's projects share it."""
-    folder = Path(os.environ.get("TAGSMITH_CACHE") or user_cache_path("tagsmith"), *parts)
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
-
-
-def bytes_hash(content: bytes) -> str:
-    """The `file_hash` of a file with this content."""
-    return xxhash.xxh3_128_hexdigest(content)
-
-
-def digest(*values: object) -> str:
-    """A short, stable hash of values that JSON can hold."""
-    return xxhash.xxh3_64_hexdigest(json.dumps(values, sort_keys=True, default=str).encode())
+MACHINE = digest(platform.node())[:8]
+ABANDONED_AFTER = 24 * 3600
+"""Seconds, for a temporary file whose writer can't be asked, as it is on another machine."""
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a temporary path, which becomes `path` only if the block succeeds."""
+    """Yield a temporary path, which becomes `path` only if the block succeeds.
+
+    The block may make a file or a folder. A folder replaces an earlier one whole.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".tagsmith-{uuid.uuid4().hex[:12]}.tmp")
+    remove_abandoned(path.parent.absolute())
+    temporary, replaced = _temporary_beside(path), _temporary_beside(path)
     try:
         yield temporary
+        if temporary.is_dir() and path.is_dir():
+            path.replace(replaced)
         temporary.replace(path)
     finally:
-        if temporary.is_dir():
-            shutil.rmtree(temporary)
-        temporary.unlink(missing_ok=True)
+        _remove(temporary)
+        _remove(replaced)
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.with_name(f".tagsmith-{MACHINE}-{os.getpid()}-{uuid.uuid4().hex[:8]}.tmp")
+
+
+@cache
+def remove_abandoned(folder: Path) -> None:
+    """Clear a folder of what killed runs left in it, once for each process."""
+    for path in folder.glob(".tagsmith-*.tmp*"):
+        ours = re.match(rf"\.tagsmith-{MACHINE}-(\d+)-", path.name)
+        with suppress(OSError):
+            if (ours and not psutil.pid_exists(int(ours[1]))) or _age(path) > ABANDONED_AFTER:
+                _remove(path)
+
+
+def _age(path: Path) -> float:
+    return time.time() - path.lstat().st_ctime
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

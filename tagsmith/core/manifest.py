@@ -1,13 +1,14 @@
-"""The manifest: which images a data set has, their labels and their splits."""
+"""The manifest: which photos a data set has, what is known of them, and their splits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from tagsmith.core.files import atomic, digest
+from tagsmith.core.files import atomic
+from tagsmith.core.hashing import digest
 from tagsmith.core.metrics import UNKNOWN
 
 SPLITS = ("train", "val", "test")
@@ -15,14 +16,23 @@ SPLITS = ("train", "val", "test")
 
 @dataclass(frozen=True)
 class Manifest:
-    """`images` has a row per image: id, path, hash, group, split, labels and ignored.
+    """`images` has a row per photo, labelled or not.
 
-    `path` is relative to the data set's folder, `hash` covers the file's content, and images
-    that are copies or near-copies of each other share a `group`.
+    | column | holds |
+    | --- | --- |
+    | id, path | its path below the data set's folder |
+    | hash | its identity, which renaming it or rewriting its metadata leaves as it is |
+    | group | a number that copies and near-copies share |
+    | split | train, val or test |
+    | labels, denied, ignored | the words that are yes, no and unknown outright |
+    | answered | those among them that come from answers, not from the label files |
+    | rest | what the other words are: `no`, `unknown`, or `omitted` from sparing keywords |
     """
 
     images: pd.DataFrame
     vocabulary: list[str]
+    open_words: list[str] = field(default_factory=list)
+    """Words that the label files don't know, and so say nothing of by leaving them out."""
 
     def __len__(self) -> int:
         return len(self.images)
@@ -50,31 +60,60 @@ class Manifest:
         return self.images["split"].isin(splits).to_numpy()
 
     def only(self, *splits: str) -> Self:
-        return type(self)(self.images[self.rows_in(*splits)], self.vocabulary)
+        return self.where(self.rows_in(*splits))
+
+    def where(self, rows: np.ndarray) -> Self:
+        return replace(self, images=self.images[rows])
 
     def select(self, ids: list[str]) -> Self:
-        return type(self)(self.images.set_index("id").loc[ids].reset_index(), self.vocabulary)
+        return replace(self, images=self.images.set_index("id").loc[ids].reset_index())
+
+    @property
+    def keyworded(self) -> np.ndarray:
+        """The photos that were given some keywords, and may have been spared others."""
+        return (self.images["rest"] == "omitted").to_numpy()
+
+    def answered(self) -> np.ndarray:
+        return self._marked("answered")
 
     def targets(self) -> np.ndarray:
-        """Images x labels: 1 for true, 0 for false, or `UNKNOWN`."""
-        column = {label: index for index, label in enumerate(self.vocabulary)}
-        targets = np.zeros((len(self), len(column)), np.int8)
-        for value, name in ((UNKNOWN, "ignored"), (1, "labels")):
-            for row, labels in enumerate(self.images[name]):
-                targets[row, [column[label] for label in labels]] = value
+        """Photos x words: 1 for yes, 0 for no, or `UNKNOWN`."""
+        return self._targets(["no"], ~np.isin(self.vocabulary, self.open_words))
+
+    def assumed_targets(self) -> np.ndarray:
+        """`targets`, with whatever a listed photo leaves out taken as no.
+
+        That is all that a method or a metric has to go on, where nobody has said no.
+        """
+        return self._targets(["no", "omitted"], np.ones(len(self.vocabulary), bool))
+
+    def _targets(self, rest_is_no: list[str], among: np.ndarray) -> np.ndarray:
+        targets = np.full((len(self), len(self.vocabulary)), UNKNOWN, np.int8)
+        targets[np.ix_(self.images["rest"].isin(rest_is_no), among)] = 0
+        for value, column in ((UNKNOWN, "ignored"), (0, "denied"), (1, "labels")):
+            targets[self._marked(column)] = value
         return targets
 
+    def _marked(self, column: str) -> np.ndarray:
+        words = self.images[column].reset_index(drop=True).explode().dropna()
+        cells = np.zeros((len(self), len(self.vocabulary)), bool)
+        cells[words.index, pd.Index(self.vocabulary).get_indexer(words)] = True
+        return cells
+
     def content_hash(self) -> str:
-        rows = self.images[["id", "hash", "split", "labels", "ignored"]]
-        return digest(self.vocabulary, rows.to_json(orient="values"))
+        rows = self.images.drop(columns=["path", "group"])
+        return digest(self.vocabulary, self.open_words, rows.to_json(orient="values"))
 
     def save(self, path: Path) -> None:
         table = self.images.reset_index(drop=True)
-        table.attrs = {"vocabulary": self.vocabulary}
+        table.attrs = {"vocabulary": self.vocabulary, "open_words": self.open_words}
         with atomic(path) as temporary:
             table.to_parquet(temporary)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         table = pd.read_parquet(path)
-        return cls(table, table.attrs.pop("vocabulary"))
+        words, table.attrs = table.attrs, {}
+        if "rest" not in table:  # as 0.1.0 wrote it
+            table = table.assign(rest="no", denied=[[]] * len(table), answered=[[]] * len(table))
+        return cls(table, **words)

@@ -165,3 +165,20 @@ def summary(targets: np.ndarray, scores: np.ndarray, tags: np.ndarray) -> dict[s
         "n_plus": len(labels_that_occur(targets * top_k(scores))),
         "n_plus_thresholded": len(labels_that_occur(targets * tags)),
     }
+
+
+def by_word(
+    targets: np.ndarray, scores: np.ndarray, tags: np.ndarray
+) -> dict[int, dict[str, float]]:
+    """The figures of each label that occurs."""
+    weights = unit_weights(len(targets))
+    thresholded, best = (Counts.of(targets, given, weights) for given in (tags, top_k(scores)))
+    columns = {name: getattr(thresholded, name)[0] for name in ("precision", "recall", "f1")}
+    columns["f1_at_5"] = best.f1[0]
+    table = {}
+    for label in labels_that_occur(targets):
+        curve = Curve.of(targets[:, label], scores[:, label], weights)
+        row = {"ap": curve.average_precision()[0], "ap_11pt": curve.interpolated().mean()}
+        row |= {name: column[label] for name, column in columns.items()}
+        table[int(label)] = {name: round(float(value), 4) for name, value in row.items()}
+    return table

@@ -1,14 +1,12 @@
-"""Progress with time left, on standard error: a bar in a terminal, occasional lines in a log."""
+"""Messages, and progress with time left, on standard error."""
 
 import re
 import sys
-import time
 from collections.abc import Iterable, Iterator
-from datetime import timedelta
 from typing import TypeVar
 
 Item = TypeVar("Item")
-SECONDS_BETWEEN_LINES = 20
+SECONDS_BETWEEN_LOG_LINES = 20
 
 
 def say(message: str) -> None:
@@ -21,29 +19,7 @@ def printable(text: str) -> str:
 
 
 def progress(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
-    if sys.stderr.isatty():
-        yield from _with_bar(items, description, total)
-        return
-    start = last_line = time.monotonic()
-    for done, item in enumerate(items, start=1):
-        yield item
-        if (now := time.monotonic()) - last_line >= SECONDS_BETWEEN_LINES:
-            left = timedelta(seconds=round((now - start) / done * max(total - done, 0)))
-            say(f"{description}: {done}/{total}, {left} left")
-            last_line = now
+    from tqdm import tqdm
 
-
-def _with_bar(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
-    from rich import progress as bars
-    from rich.console import Console
-
-    with bars.Progress(
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.MofNCompleteColumn(),
-        bars.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=sys.stdout.isatty(),
-    ) as bar:
-        yield from bar.track(items, total=total, description=description)
+    pause = 0.2 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES
+    yield from tqdm(items, description, total, leave=False, mininterval=pause, delay=pause)

@@ -13,3 +13,8 @@ def tidy(label: str) -> str:
 def label_key(label: str) -> str:
     """Equal for spellings that differ only in case, spacing or Unicode form."""
     return unicodedata.normalize("NFKC", tidy(label)).casefold()
+
+
+def split_words(text: str) -> list[str]:
+    """A list as people type one: between commas, or semicolons if there are any."""
+    return list(filter(None, map(tidy, text.split(";" if ";" in text else ","))))

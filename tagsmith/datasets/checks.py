@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from tagsmith.core.files import digest
+from tagsmith.core.hashing import digest
 from tagsmith.core.manifest import SPLITS, Manifest
 from tagsmith.core.words import label_key
 from tagsmith.datasets.catalogue import Benchmark
@@ -28,8 +28,10 @@ def checks_for(manifest: Manifest, benchmark: Benchmark | None) -> Iterator[Chec
     images = manifest.images.set_index("id", drop=False).rename_axis(None)
     vocabulary = pd.Series(manifest.vocabulary, manifest.vocabulary, dtype=object)
     rebuild = "run `dvc repro --force prepare` to make the manifest again"
-    used = pd.concat([images["labels"], images["ignored"]]).explode().dropna()
-    sizes = images["split"].value_counts().reindex(SPLITS, fill_value=0)
+    used = pd.concat([images[c] for c in ("labels", "denied", "ignored")]).explode().dropna()
+    # A project that is taught by answers sets no photos aside, and may start from bare words.
+    taught = (images["split"] == "train").all() and (images["rest"] != "no").all()
+    sizes = images["split"].value_counts().reindex(SPLITS[:1] if taught else SPLITS, fill_value=0)
 
     yield Check("every image has an id", rebuild, images["id"], "NotBeNull")
     yield Check("ids are unique", "list each image once", images["id"], "BeUnique")
@@ -38,6 +40,13 @@ def checks_for(manifest: Manifest, benchmark: Benchmark | None) -> Iterator[Chec
     )
     yield Check(
         "labels are in the vocabulary", rebuild, used, "BeInSet", _among(manifest.vocabulary)
+    )
+    yield Check(
+        "no word is both yes and no",
+        rebuild,
+        pd.Series([len({*a} & {*b}) for a, b in images[["labels", "denied"]].values], images.index),
+        "BeBetween",
+        {"max_value": 0},
     )
     yield Check(
         "no label has two spellings",
@@ -61,10 +70,11 @@ def checks_for(manifest: Manifest, benchmark: Benchmark | None) -> Iterator[Chec
     )
     yield Check(
         "every split has a tagged image",
-        "tag more images; nothing can be learned or measured without",
+        "tag more images; nothing can be measured without",
         images["labels"].map(len).groupby(images["split"]).sum(),
         "BeBetween",
         {"min_value": 1},
+        gates=not taught,
     )
     if benchmark:
         yield from _benchmark_checks(images, benchmark)

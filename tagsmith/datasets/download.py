@@ -6,8 +6,10 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
+from tagsmith.cache.folder import cache_folder
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import cache_folder, digest, write_text
+from tagsmith.core.files import write_text
+from tagsmith.core.hashing import digest
 from tagsmith.core.progress import progress, say
 
 MEGABYTE = 1024**2

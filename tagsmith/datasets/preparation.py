@@ -1,4 +1,4 @@
-"""From labelled images to a manifest."""
+"""From a collection of photos and what is known of them to a manifest."""
 
 import posixpath
 from pathlib import Path
@@ -6,76 +6,94 @@ from pathlib import Path
 import pandas as pd
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import digest, write_text
 from tagsmith.core.manifest import Manifest
-from tagsmith.core.words import label_key, tidy
-from tagsmith.datasets.settings import DatasetSettings, SplitSettings
+from tagsmith.datasets.ledger import Ledger
+from tagsmith.datasets.settings import DatasetSettings
 from tagsmith.datasets.splits import assign_splits
+from tagsmith.labels.annotations import Annotations
 from tagsmith.labels.collection import Collection
 from tagsmith.labels.vocabulary import commonest
 from tagsmith.photos.duplicates import duplicate_groups
 
+ENOUGH_TO_SET_ASIDE = 50
+"""Fewer keyworded photos are all learned from: a handful would measure nothing."""
+
 
 def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Path) -> Manifest:
-    """`ledger` remembers each image's split from run to run; it is read, then updated."""
-    entries, facts = collection.annotations.entries, collection.facts
-    ids = [entry.image for entry in entries]
-    hashes = [image.hash for image in facts]
-    folders = [posixpath.dirname(path) for path in ids]
+    """`ledger` remembers each photo's split from run to run; it is read, then updated."""
+    annotations, facts = collection.annotations, collection.facts
+    entries = annotations.entries
+    ids, identities = [entry.image for entry in entries], [photo.identity for photo in facts]
+    by_folder = settings.split.keep_together == "folders"
     groups = duplicate_groups(
-        hashes,
-        [image.look for image in facts],
-        folders if settings.split.keep_together == "folders" else None,
-    )
-    splits = assign_splits(
-        ids,
-        [entry.labels for entry in entries],
-        groups.tolist(),
-        [entry.split for entry in entries],
-        _recall_splits(ledger, settings.split, ids, hashes),
+        identities,
+        [photo.perceptual_hash for photo in facts],
+        [posixpath.dirname(path) for path in ids] if by_folder else None,
+    ).tolist()
+    splits = _splits(collection, groups, settings, Ledger(ledger, settings.split))
+    vocabulary = _vocabulary(collection, splits, settings)
+
+    images = pd.DataFrame({"id": ids, "path": ids, "hash": identities, "group": groups})
+    images["split"], kept = splits, set(vocabulary)
+    for column in ("labels", "denied", "ignored", "answered"):
+        images[column] = [[w for w in getattr(entry, column) if w in kept] for entry in entries]
+    rest = "omitted" if annotations.are_keywords else annotations.unlisted
+    images["rest"] = [rest if entry.listed else "unknown" for entry in entries]
+    in_files = _words_in_files(annotations)
+    return Manifest(images, vocabulary, [word for word in vocabulary if word not in in_files])
+
+
+def _splits(
+    collection: Collection, groups: list[int], settings: DatasetSettings, ledger: Ledger
+) -> list[str]:
+    """Listed photos are shared out. The others are learned from, unless a near-copy is held out."""
+    entries, facts = collection.annotations.entries, collection.facts
+    earlier = [ledger.split_of(e.image, photo) for e, photo in zip(entries, facts, strict=True)]
+    rows = [row for row, entry in enumerate(entries) if entry.listed or earlier[row] or entry.split]
+    few = sum(entry.listed for entry in entries) < ENOUGH_TO_SET_ASIDE
+    if few and collection.annotations.unlisted == "unknown":
+        held_out = any((entries[row].split or earlier[row]) in ("val", "test") for row in rows)
+        rows = rows if held_out else []
+    shared = assign_splits(
+        [entries[row].image for row in rows],
+        [entries[row].labels for row in rows],
+        [groups[row] for row in rows],
+        [entries[row].split for row in rows],
+        [earlier[row] for row in rows],
         settings.split,
     )
-    images = pd.DataFrame(
-        {"id": ids, "path": ids, "hash": hashes, "group": groups, "split": splits}
+    own = dict(zip(rows, shared, strict=True))
+    of_group = {groups[row]: split for row, split in own.items() if split != "train"}
+    splits = [own.get(row) or of_group.get(group, "train") for row, group in enumerate(groups)]
+    ledger.record(
+        (entry.image, facts[row], splits[row])
+        for row, entry in enumerate(entries)
+        if row in own or entry.answered
     )
-    _record_splits(ledger, settings.split, images)
+    return splits
 
+
+def _vocabulary(collection: Collection, splits: list[str], settings: DatasetSettings) -> list[str]:
+    entries, declared = collection.annotations.entries, collection.annotations.vocabulary or []
+    used = {word for entry in entries for word in (*entry.labels, *entry.denied)}
     known = [entry.labels for entry, split in zip(entries, splits, strict=True) if split != "test"]
-    every = collection.annotations.vocabulary or []
-    every = every + sorted({label for entry in entries for label in entry.labels} - set(every))
-    vocabulary = commonest(every, known, settings.min_count, settings.max_labels)
-    spelling = {label_key(label): label for label in every}
-    words = [spelling.setdefault(label_key(word), tidy(word)) for word in settings.words]
-    vocabulary = [label for label in dict.fromkeys(vocabulary + words) if label]
-    if not vocabulary:
-        raise TagsmithError("no label is left; give some images tags, or lower min_count")
-    kept = set(vocabulary)
-    images["labels"] = [[label for label in entry.labels if label in kept] for entry in entries]
-    images["ignored"] = [[label for label in entry.ignored if label in kept] for entry in entries]
-    return Manifest(images, vocabulary)
+    every = declared + sorted(used - set(declared))
+    kept = commonest(every, known, settings.min_count, settings.max_labels)
+    return collection.spelling.of_all([*kept, *settings.words])
 
 
-def _recall_splits(
-    ledger: Path, settings: SplitSettings, ids: list[str], hashes: list[str]
-) -> list[str | None]:
-    """An image is known by its content or its name, so it may be renamed or retouched."""
-    lines = ledger.read_text().splitlines() if ledger.exists() else []
-    known: dict[str, str] = {}
-    if lines[:1] == [_heading(settings)]:
-        for line in lines[1:]:
-            *keys, split = line.split(" ")
-            known |= dict.fromkeys(keys, split)
-    return [
-        known.get(content[:16]) or known.get(digest(name))
-        for name, content in zip(ids, hashes, strict=True)
-    ]
+def _words_in_files(annotations: Annotations) -> set[str]:
+    return set(annotations.vocabulary or []) | {
+        word
+        for entry in annotations.entries
+        for word in (*entry.labels, *entry.denied, *entry.ignored)
+        if word not in entry.answered
+    }
 
 
-def _record_splits(ledger: Path, settings: SplitSettings, images: pd.DataFrame) -> None:
-    rows = zip(images["id"], images["hash"], images["split"], strict=True)
-    lines = sorted(f"{digest(name)} {content[:16]} {split}" for name, content, split in rows)
-    write_text(ledger, "\n".join([_heading(settings), *lines, ""]))
-
-
-def _heading(settings: SplitSettings) -> str:
-    return f"# hash of name, hash of content, split; for {settings.model_dump_json()}"
+def require_words(manifest: Manifest) -> None:
+    if not manifest.vocabulary:
+        raise TagsmithError(
+            "there is no word to learn; list some under `words` in params.yaml, give some photos "
+            "labels or answers, or lower min_count"
+        )

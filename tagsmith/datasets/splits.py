@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tagsmith.core.files import digest
+from tagsmith.core.hashing import digest
 from tagsmith.datasets.settings import SplitSettings
 
 ANY_IMAGE = None  # a label that all images have, which balances the splits' sizes

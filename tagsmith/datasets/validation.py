@@ -1,10 +1,7 @@
 """Running the checks with Great Expectations."""
 
-import html
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -30,22 +27,20 @@ class Finding:
         )
 
 
-def validate(checks: Iterable[Check], docs: Path) -> list[Finding]:
-    """A finding for each check, and Data Docs in the folder `docs`."""
-    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+def validate(checks: Iterable[Check]) -> list[Finding]:
+    """A finding for each check."""
     import great_expectations as gx
 
-    context = _context(docs)
+    context = _context()
     source = context.data_sources.add_pandas("manifest")
     findings = []
     for check in checks:
         name = check.claim.replace("'", "")
         kind = getattr(gx.expectations, f"ExpectColumnValuesTo{check.expectation}")
-        arguments = {key: _escaped(value) for key, value in check.arguments.items()}
-        suite = gx.ExpectationSuite(name, expectations=[kind(column="value", **arguments)])
+        suite = gx.ExpectationSuite(name, expectations=[kind(column="value", **check.arguments)])
         batch = source.add_dataframe_asset(name).add_batch_definition_whole_dataframe(name)
         definition = gx.ValidationDefinition(name=name, data=batch, suite=context.suites.add(suite))
-        frame = pd.DataFrame({"value": _escaped(check.values.tolist())})
+        frame = pd.DataFrame({"value": check.values.tolist()})
         [result] = (
             context.validation_definitions.add(definition)
             .run(
@@ -60,26 +55,16 @@ def validate(checks: Iterable[Check], docs: Path) -> list[Finding]:
         ]
         failures = 0 if result.success else result.result.get("unexpected_count") or 1
         findings.append(Finding(check.claim, check.gates, failures, rows, check.remedy))
-    context.build_data_docs()
     return findings
 
 
-def _context(docs: Path) -> Any:
+def _context() -> Any:
     import great_expectations as gx
     from great_expectations.data_context.types import base
 
-    store = {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(docs.resolve())}
     config = base.DataContextConfig(
         store_backend_defaults=base.InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
-        data_docs_sites={"docs": {"class_name": "SiteBuilder", "store_backend": store}},
         progress_bars=base.ProgressBarsConfig(globally=False),
         analytics_enabled=False,
     )
     return gx.get_context(project_config=config, mode="ephemeral")
-
-
-def _escaped(value: Any) -> Any:
-    """Data Docs write values into their pages as they are, and read `$` as a template's."""
-    if isinstance(value, list):
-        return [_escaped(item) for item in value]
-    return html.escape(value).replace("$", "&#36;") if isinstance(value, str) else value

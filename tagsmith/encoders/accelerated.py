@@ -1,32 +1,44 @@
 """Embedding with torch, on CUDA or MPS."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import contextmanager
 
 import numpy as np
 import torch
 from torch import nn
 
-from tagsmith.core.encoder import Encoder
 from tagsmith.core.parallel import batches, threaded
-from tagsmith.encoders.embedding import embed, listed_pixels
+from tagsmith.photos.identity import ListedPhoto
 
 BATCH = 64
 
 
-def embed_on_device(
-    encoder: Encoder, network: nn.Module, paths: Sequence[Path], hashes: Sequence[str], device: str
-) -> np.ndarray:
-    return embed(
-        encoder.run_on(device), paths, hashes, lambda new: run(network, new, encoder.size, device)
-    )
-
-
-def run(network: nn.Module, paths: list[Path], size: int, device: str) -> Iterator[np.ndarray]:
+def run(
+    network: nn.Module, photos: Sequence[ListedPhoto], size: int, device: str
+) -> Iterator[np.ndarray]:
     """In float32, as the bundle's graph will be, so that its scores are those evaluated."""
-    network.to(device, memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
-    decoded = threaded(lambda path: listed_pixels(path, size), paths, ahead=4 * BATCH)
+    network.to(device, memory_format=memory_format(device)).eval()  # type: ignore[call-overload]
+    decoded = threaded(lambda photo: photo.pixels(size), photos, ahead=4 * BATCH)
     for batch in batches(decoded, BATCH):
-        with torch.inference_mode():
+        with torch.inference_mode(), full_precision():
             vectors = network(torch.from_numpy(np.stack(batch)).to(device))
         yield from vectors.cpu().numpy()
+
+
+def memory_format(device: str) -> torch.memory_format:
+    """Channels last is quicker, but on MPS it gives wrong gradients in batch norm and pooling."""
+    return torch.contiguous_format if device == "mps" else torch.channels_last
+
+
+@contextmanager
+def full_precision() -> Iterator[None]:
+    """By default, CUDA's convolutions round to TF32 on the cards that have it."""
+    backends = torch.backends.cudnn.conv, torch.backends.cuda.matmul  # type: ignore[attr-defined]
+    before = [backend.fp32_precision for backend in backends]
+    try:
+        for backend in backends:
+            backend.fp32_precision = "ieee"
+        yield
+    finally:
+        for backend, precision in zip(backends, before, strict=True):
+            backend.fp32_precision = precision

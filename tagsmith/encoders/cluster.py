@@ -7,13 +7,14 @@ import socket
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from importlib import metadata
 from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.parallel import batches
 from tagsmith.core.progress import say
-from tagsmith.core.recipes import package_hash
+from tagsmith.encoders.version import VERSION
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -34,7 +35,7 @@ def on_cluster(
     ray = _connect(address)
     if not ray.available_resources().get("CPU"):
         say("Waiting for a free core on the cluster")
-    job = [package_hash(), ray.put(function)]
+    job = [_release(), ray.put(function)]
     try:
         for part in batches(items, ROUND):
             rows = [{"batch": pickle.dumps(batch)} for batch in batches(part, BATCH)]
@@ -56,13 +57,18 @@ def on_cluster(
 def _work(row: dict[str, bytes], version: str, function: Any) -> dict[str, bytes]:
     results: object
     try:
-        if version != package_hash():
+        if version != _release():
             raise TagsmithError("tagsmith is not the version that sent the work; install that one")
         results = _received(function)(pickle.loads(row["batch"]))
     except Exception as error:  # returned, since Ray would bury it in tracebacks
         reason = error if isinstance(error, TagsmithError) else repr(error)
         results = TagsmithError(f"on the cluster's machine {socket.gethostname()}: {reason}")
     return {"results": pickle.dumps(results)}
+
+
+@lru_cache(maxsize=1)
+def _release() -> str:
+    return f"{metadata.version('tagsmith')} {VERSION}"
 
 
 @lru_cache(maxsize=1)
@@ -73,7 +79,6 @@ def _received(reference: Any) -> Any:
 
 
 def _connect(address: str) -> Any:
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     # Under `uv run`, Ray would upload the working folder, photos and all.
     os.environ["RAY_ENABLE_UV_RUN_RUNTIME_ENV"] = "0"
     if not find_spec("ray"):

@@ -20,3 +20,8 @@ def choose_device(wanted: Device) -> str:
     if wanted != "auto" and wanted not in choices:
         raise TagsmithError(f"device: this machine has no {wanted}; choose {', '.join(choices)}")
     return choices[0] if wanted == "auto" else wanted
+
+
+def arithmetic_of(device: str) -> str:
+    """Names a device's vectors in the cache. Those under plain `cuda` were rounded to TF32."""
+    return "cuda-ieee" if device == "cuda" else device

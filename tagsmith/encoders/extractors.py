@@ -1,68 +1,74 @@
-"""From a backbone's name to an encoder, whose graph is built once and kept in the cache."""
+"""From backbones' names to features. Each backbone's graph is built once, and kept in the cache."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
 
+from tagsmith.cache.files import remembered_hash
+from tagsmith.cache.folder import cache_folder
 from tagsmith.core.encoder import Encoder, Precision
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.features import Features
-from tagsmith.core.files import cache_folder, digest, read_json, write_json
+from tagsmith.core.files import read_json, write_json
+from tagsmith.core.hashing import digest
 from tagsmith.core.progress import say
-from tagsmith.core.recipes import code_hash
-from tagsmith.encoders.embedding import embed
+from tagsmith.encoders.backbones import BACKBONES, find_weights, load_network
+from tagsmith.encoders.devices import arithmetic_of
+from tagsmith.encoders.embedding import Compute, embed
 from tagsmith.encoders.settings import ExtractorSettings
-from tagsmith.encoders.weights import REPOSITORIES, Weights, find_weights
-
-if TYPE_CHECKING:
-    from tagsmith.encoders.networks import Backbone
-    from tagsmith.encoders.vit import PooledTransformer
-
-RECIPE = ("photos/images", "encoders/networks", "encoders/vit", "encoders/graphs")
+from tagsmith.encoders.version import version_of
+from tagsmith.encoders.weights import Weights
+from tagsmith.photos.identity import ListedPhoto
 
 
 def extract(
     settings: ExtractorSettings,
-    paths: Sequence[Path],
-    hashes: Sequence[str],
+    photos: Sequence[ListedPhoto],
     device: str,
-    embed_on_cpu: Callable[[Encoder, Sequence[Path], Sequence[str]], np.ndarray] = embed,
+    elsewhere: Callable[[Encoder], Compute] | None = None,
 ) -> Features:
-    encoders: list[Encoder] = []
-    matrices = []
-    for name in settings.backbones:
-        weights = find_weights(name, settings.weights)
-        encoder = stock_encoder(weights, choose_precision(settings, name, device))
-        if encoders and encoder.size != encoders[0].size:
-            raise TagsmithError(
-                f"{name} takes {encoder.size} pixels and {encoders[0].backbone} takes "
-                f"{encoders[0].size}; backbones can be combined only at one size"
-            )
-        encoders.append(encoder)
-        if device == "cpu":
-            matrices.append(embed_on_cpu(encoder, paths, hashes))
-        else:
-            from tagsmith.encoders.accelerated import embed_on_device
-
-            matrices.append(embed_on_device(encoder, load_network(weights), paths, hashes, device))
-    return Features(np.hstack(matrices), list(hashes), encoders, device)
+    """`elsewhere` runs the CPU's graphs on other machines."""
+    found = [find_weights(name, settings.weights) for name in settings.backbones]
+    encoders = [stock_encoder(w, _precision(settings, w.backbone, device)) for w in found]
+    if odd := [encoder for encoder in encoders if encoder.size != encoders[0].size]:
+        raise TagsmithError(
+            f"{odd[0].backbone} takes {odd[0].size} pixels and {encoders[0].backbone} takes "
+            f"{encoders[0].size}; backbones can be combined only at one size"
+        )
+    matrix = np.empty((len(photos), sum(encoder.width for encoder in encoders)), np.float32)
+    features = Features(matrix, [p.identity for p in photos], encoders, arithmetic_of(device))
+    for weights, (encoder, columns) in zip(found, features.by_encoder(), strict=True):
+        compute = elsewhere(encoder) if elsewhere else None
+        if device != "cpu":
+            compute = partial(_on_device, weights, device)
+        embed(encoder.run_on(features.device), photos, compute, out=columns)
+    return features
 
 
-def choose_precision(settings: ExtractorSettings, backbone: str, device: str) -> Precision:
-    fast = settings.precision == "auto" and device == "cpu" and backbone in REPOSITORIES
-    return "int8" if fast else "float32"
+def _precision(settings: ExtractorSettings, name: str, device: str) -> Precision:
+    has_fast_path = name in BACKBONES and BACKBONES[name].has_fast_path
+    return (
+        "int8" if has_fast_path and (settings.precision, device) == ("auto", "cpu") else "float32"
+    )
+
+
+def _on_device(weights: Weights, device: str, photos: list[ListedPhoto]) -> Any:
+    from tagsmith.encoders.accelerated import run
+
+    network = load_network(weights)
+    return run(network, photos, network.size, device)
 
 
 def stock_encoder(weights: Weights, precision: Precision) -> Encoder:
-    key = digest(weights.backbone, weights.hash, precision, code_hash(*RECIPE))
-    record = cache_folder("graphs") / f"{key}.json"
-    graph = record.with_suffix(".onnx")
-    with FileLock(f"{record}.lock"):
-        if not (record.exists() and graph.exists()):
-            write_json(record, _build_graph(weights, precision, graph))
+    key = digest(weights.backbone, weights.hash, precision, version_of("backbone"))
+    graph = cache_folder("graphs") / f"{key}-checked.onnx"
+    with FileLock(f"{graph}.lock"):
+        shape = _shape_if_sound(graph) or _build_graph(weights, precision, graph)
     return Encoder(
         key=key,
         graph=graph,
@@ -70,27 +76,30 @@ def stock_encoder(weights: Weights, precision: Precision) -> Encoder:
         backbone=weights.backbone,
         revision=weights.revision,
         licence=weights.licence,
-        **read_json(record),
+        **shape,
     )
 
 
-def load_network(weights: Weights) -> "Backbone | PooledTransformer":
-    from tagsmith.encoders.networks import load_backbone
-    from tagsmith.encoders.vit import load_transformer
+def _shape_if_sound(graph: Path) -> Any:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        record = read_json(graph.with_suffix(".json"))
+        if record["check"] == digest(record["shape"], remembered_hash(graph)):
+            return record["shape"]
+    return None
 
-    return (load_transformer if weights.backbone in REPOSITORIES else load_backbone)(weights)
 
-
-def _build_graph(weights: Weights, precision: Precision, graph: Path) -> dict[str, object]:
+def _build_graph(weights: Weights, precision: Precision, graph: Path) -> dict[str, Any]:
     from tagsmith.encoders.graphs import blank_image, export_graph, quantise
     from tagsmith.encoders.networks import parameter_count
-    from tagsmith.encoders.vit import PooledTransformer
 
     say(f"Preparing {weights.backbone}, once for this machine")
     network = load_network(weights)
-    if isinstance(network, PooledTransformer) and precision == "int8":
+    if precision == "int8":
         network.prepare_for_int8()
     export_graph(network, blank_image(network.size), graph)
     if precision == "int8":
         quantise(graph)
-    return {"size": network.size, "views": network.views, "parameters": parameter_count(network)}
+    shape = {"size": network.size, "views": network.views, "parameters": parameter_count(network)}
+    check = digest(shape, remembered_hash(graph))
+    write_json(graph.with_suffix(".json"), {"shape": shape, "check": check})
+    return shape

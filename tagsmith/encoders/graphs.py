@@ -2,6 +2,8 @@
 
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
@@ -15,17 +17,22 @@ OPSET = 20
 def export_graph(
     network: nn.Module, example: torch.Tensor, path: Path, outputs: tuple[str, ...] = ("features",)
 ) -> None:
-    with atomic(path) as temporary, warnings.catch_warnings(action="ignore"):
-        # The tracing exporter takes 5 s for DenseNet201, where the newer one takes 25.
-        torch.onnx.export(
+    with _quietly():
+        program = torch.onnx.export(
             network.cpu().eval(),
             (example,),
-            temporary,
             input_names=["pixels"],
             output_names=outputs,
             opset_version=OPSET,
-            dynamo=False,
+            verbose=False,
         )
+    assert program
+    model = program.model_proto
+    # The exporter notes its source lines, with this machine's paths, in what gets passed around.
+    for part in (model.graph, *model.graph.node, *model.graph.value_info, *model.graph.initializer):
+        del part.metadata_props[:]
+    with atomic(path) as temporary:
+        temporary.write_bytes(model.SerializeToString())
 
 
 def blank_image(size: int) -> torch.Tensor:
@@ -37,17 +44,24 @@ def quantise(path: Path) -> None:
     import onnx
     from onnxruntime.quantization import quantize_dynamic
 
-    logging.disable(logging.WARNING)  # advice about preprocessing that doesn't apply here
+    with _quietly(), atomic(path) as temporary:
+        # Weights keep to 7 bits: with 8, sums overflow on processors without VNNI, and a
+        # model would give different tags on different machines.
+        quantize_dynamic(
+            onnx.load(path),
+            temporary,
+            op_types_to_quantize=["MatMul"],
+            per_channel=True,
+            reduce_range=True,
+        )
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Both tools give advice that is not for our users."""
+    logging.disable(logging.WARNING)
     try:
-        with atomic(path) as temporary:
-            # Weights keep to 7 bits: with 8, sums overflow on processors without VNNI, and a
-            # model would give different tags on different machines.
-            quantize_dynamic(
-                onnx.load(path),
-                temporary,
-                op_types_to_quantize=["MatMul"],
-                per_channel=True,
-                reduce_range=True,
-            )
+        with warnings.catch_warnings(action="ignore"):
+            yield
     finally:
         logging.disable(logging.NOTSET)

@@ -1,14 +1,12 @@
-"""Pretrained convolutional networks, and any other timm model, as feature extractors."""
+"""The parts that backbones are built from, in torch."""
 
-import pickle
 from collections.abc import Sequence
 from typing import Any
 
 import torch
-from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.core.errors import listing
 from tagsmith.encoders.weights import Weights
 
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -28,10 +26,11 @@ class Normalise(nn.Module):
         self.register_buffer("std", 255 * torch.tensor(std), persistent=False)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return ((pixels.float() - self.mean) / self.std).permute(0, 3, 1, 2)
+        planes = ((pixels.float() - self.mean) / self.std).permute(0, 3, 1, 2)
+        return planes.contiguous() if planes.is_mps else planes  # see accelerated.memory_format
 
 
-class Backbone(nn.Module):
+class PretrainedNetwork(nn.Module):
     """`body` turns pixels into a feature map, and `neck` turns the map into one vector."""
 
     def __init__(self, body: nn.Module, neck: nn.Module, size: int, width: int) -> None:
@@ -42,7 +41,7 @@ class Backbone(nn.Module):
         return self.neck(self.body(pixels))
 
 
-class _TimmBody(nn.Module):
+class TimmBody(nn.Module):
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.model = model
@@ -52,28 +51,13 @@ class _TimmBody(nn.Module):
         return self.model.forward_features(self.normalise(pixels))
 
 
-class _TimmNeck(nn.Module):
+class TimmNeck(nn.Module):
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.model = model
 
     def forward(self, feature_map: Tensor) -> Tensor:
         return self.model.forward_head(feature_map, pre_logits=True)
-
-
-def load_backbone(weights: Weights) -> Backbone:
-    return load_checked(_alexnet if weights.backbone == "alexnet" else _from_timm, weights)
-
-
-def load_checked(load: Any, weights: Weights) -> Any:
-    """Call a loader, and turn weights that don't fit into a message."""
-    try:
-        return load(weights).eval()
-    except (RuntimeError, KeyError, EOFError, SafetensorError, pickle.UnpicklingError) as error:
-        reason = " ".join(str(error).split())[:200]
-        raise TagsmithError(
-            f"can't load {weights.path.name} as {weights.backbone}'s weights: {reason}"
-        ) from error
 
 
 def timm_model(name: str, weights: Weights, **options: Any) -> Any:
@@ -89,26 +73,18 @@ def timm_model(name: str, weights: Weights, **options: Any) -> Any:
     return model
 
 
-def _from_timm(weights: Weights) -> Backbone:
+def parameter_count(network: nn.Module) -> int:
+    return sum(parameter.numel() for parameter in network.parameters())
+
+
+def from_timm(weights: Weights) -> PretrainedNetwork:
     model = timm_model(weights.backbone, weights)
     size = model.pretrained_cfg["input_size"][-1]
-    return Backbone(_TimmBody(model), _TimmNeck(model), size, model.head_hidden_size)
+    return PretrainedNetwork(TimmBody(model), TimmNeck(model), size, model.head_hidden_size)
 
 
-def _alexnet(weights: Weights) -> Backbone:
-    """Deep-CC's extractor: 227 x 227 pixels in, and fc7 after its ReLU out."""
-    from timm.models import load_state_dict
-    from torchvision.models import alexnet
-
-    with torch.device("meta"):
-        model = alexnet()
-    model.load_state_dict(load_state_dict(str(weights.path)), assign=True)
-    fc7 = nn.Sequential(_Resize(6), nn.Flatten(), *model.classifier[:-1])
-    return Backbone(nn.Sequential(Normalise(), *model.features), fc7, size=227, width=4096)
-
-
-class _Resize(nn.Module):
-    """Leaves a whole image's map as it is, and stretches a crop's to what fc6 takes."""
+class Resize(nn.Module):
+    """Leaves a feature map of this side as it is, and stretches a smaller one."""
 
     def __init__(self, side: int) -> None:
         super().__init__()
@@ -116,7 +92,3 @@ class _Resize(nn.Module):
 
     def forward(self, maps: Tensor) -> Tensor:
         return nn.functional.interpolate(maps, (self.side, self.side), mode="bilinear")
-
-
-def parameter_count(network: nn.Module) -> int:
-    return sum(parameter.numel() for parameter in network.parameters())

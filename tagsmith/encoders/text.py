@@ -5,13 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from tagsmith.core.files import digest, read_json
+from tagsmith.core.files import read_json
+from tagsmith.core.hashing import digest
 from tagsmith.core.parallel import batches
 from tagsmith.core.progress import progress
+from tagsmith.encoders.backbones import find_weights, siglip2
 from tagsmith.encoders.embedding import EmbeddingCache
-from tagsmith.encoders.weights import REPOSITORIES, Weights, find_weights, hub_file
+from tagsmith.encoders.version import version_of
+from tagsmith.encoders.weights import Weights
 
-BACKBONE = "siglip2-base"
+BACKBONE = siglip2.BACKBONE.name
 PROMPTS = ("{}", "this is a photo of a {}.")
 TOKENS = 64  # the tower was trained on texts padded to this length, and reads the last token
 
@@ -19,11 +22,14 @@ TOKENS = 64  # the tower was trained on texts padded to this length, and reads t
 def embed_words(words: Sequence[str], local_file: Path | None = None) -> np.ndarray:
     """A unit vector per word, in the space of the image tower's first view."""
     weights = find_weights(BACKBONE, local_file)
-    cache = EmbeddingCache(digest(BACKBONE, "text", weights.hash))
+    cache = EmbeddingCache(digest(BACKBONE, version_of("text"), weights.hash))
     texts = [prompt.format(w.replace("_", " ").lower()) for w in words for prompt in PROMPTS]
-    if missing := [text for text in dict.fromkeys(texts) if cache.get(text) is None]:
-        cache.put(missing, progress(_embed(missing, weights), "label names", len(missing)))
-    vectors = np.array([cache.get(text) for text in texts]).reshape(len(words), len(PROMPTS), -1)
+    known = cache.released({text: text for text in texts}) | cache.get_many(texts)
+    if missing := [text for text in dict.fromkeys(texts) if text not in known]:
+        new = list(progress(_embed(missing, weights), "label names", len(missing)))
+        cache.put(missing, new)
+        known.update(zip(missing, new, strict=True))
+    vectors = np.array([known[text] for text in texts]).reshape(len(words), len(PROMPTS), -1)
     mean = (vectors / np.linalg.norm(vectors, axis=2, keepdims=True)).mean(axis=1)
     return np.asarray(mean / np.linalg.norm(mean, axis=1, keepdims=True))
 
@@ -39,7 +45,7 @@ def _embed(texts: list[str], weights: Weights) -> Iterator[np.ndarray]:
 
     def beside_weights(name: str) -> Path:
         path = weights.path.with_name(name)
-        return path if path.exists() else hub_file(REPOSITORIES[BACKBONE], name)
+        return path if path.exists() else siglip2.SOURCE.file(name)
 
     config = SiglipTextConfig(**read_json(beside_weights("config.json"))["text_config"])
     tower = SiglipTextModel.from_pretrained(None, config=config, state_dict=load_file(weights.path))

@@ -29,6 +29,8 @@ def gallery(evaluations: dict[str, Evaluation]) -> list[dict[str, Any]]:
 
 def _covering_the_labels(targets: np.ndarray) -> list[int]:
     """A random sample, but with an example of as many labels as fit."""
+    if not len(targets):
+        return []
     order = np.random.default_rng(0).permutation(len(targets))
     true = targets[order] == 1
     examples = np.unique(true.argmax(axis=0))[:GALLERY]

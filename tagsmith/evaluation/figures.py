@@ -12,10 +12,11 @@ from tagsmith.core import metrics
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.intervals import bootstrap_weights, interval
 from tagsmith.core.manifest import Manifest
-from tagsmith.core.metrics import Counts, Curve
+from tagsmith.core.metrics import Curve
+from tagsmith.tagging.measuring import at_target_precision
 
-TARGET_PRECISION = "0.90"
 CURVE_POINTS = np.linspace(0, 1, 21)
+WORD_FIGURES = ["ap", "ap_11pt", "precision", "recall", "f1", "f1_at_5"]
 COMPARED = ("map", "f1_at_5", "f1_thresholded")
 
 
@@ -31,7 +32,7 @@ class Evaluation:
 
     @cached_property
     def targets(self) -> np.ndarray:
-        return self.test.targets()
+        return self.test.assumed_targets()
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -39,10 +40,12 @@ class Evaluation:
 
     @cached_property
     def tags(self) -> np.ndarray:
-        return self.scores >= np.array(self.bundle.thresholds.best_f1)
+        return self.scores >= self.bundle.tag_thresholds()
 
     @cached_property
     def draws(self) -> dict[str, np.ndarray]:
+        if not len(self.targets):
+            return {}
         weights = bootstrap_weights(len(self.targets))
         return metrics.figures(self.targets, self.scores, self.tags, weights)
 
@@ -55,14 +58,16 @@ class Evaluation:
         }
 
     def record(self) -> dict[str, Any]:
-        test = metrics.summary(self.targets, self.scores, self.tags)
-        if (threshold := self.bundle.thresholds.precision.get(TARGET_PRECISION)) is not None:
-            strict = self._counts(self.scores >= threshold).pooled()
-            test["precision_at_target_90"] = round(float(strict.precision[0]), 5)
-            test["recall_at_target_90"] = round(float(strict.recall[0]), 5)
+        test: dict[str, float] = {}
+        if len(self.targets):
+            test |= metrics.summary(self.targets, self.scores, self.tags)
+            test |= at_target_precision(self.bundle, self.targets, self.scores)
+        judged = self.manifest.only("val", "test")
+        assumed = bool((judged.targets() != judged.assumed_targets()).any())
         return {
             "val": self.bundle.metrics["val"],
             "test": test,
+            **({"unknown_counted_as_no": True} if assumed else {}),
             "parameters": self.bundle.parameters,
             # DVC leaves lists out of its tables, which keeps these from crowding them.
             "intervals": {name: interval(draws) for name, draws in self.draws.items()},
@@ -70,23 +75,14 @@ class Evaluation:
 
     def per_label(self) -> pd.DataFrame:
         """Test figures, blank for a label that no test image has."""
-        thresholded = self._counts(self.tags)
-        table = pd.DataFrame(
-            {
-                "label": self.manifest.vocabulary,
-                "training_images": self.manifest.label_counts(),
-                "test_images": thresholded.true[0].astype(int),
-                "ap": pd.Series({k: c.average_precision()[0] for k, c in self.curves.items()}),
-                "ap_11pt": pd.Series({k: c.interpolated().mean() for k, c in self.curves.items()}),
-                "precision": thresholded.precision[0],
-                "recall": thresholded.recall[0],
-                "f1": thresholded.f1[0],
-                "f1_at_5": self._counts(metrics.top_k(self.scores)).f1[0],
-            },
-            index=range(len(self.manifest.vocabulary)),
-        )
-        table.loc[table["test_images"] == 0, "precision":] = np.nan
-        return table.round(4)
+        counts = {
+            "label": self.manifest.vocabulary,
+            "training_images": self.manifest.label_counts(),
+            "test_images": (self.targets == 1).sum(axis=0),
+        }
+        figures = metrics.by_word(self.targets, self.scores, self.tags)
+        table = pd.DataFrame(list(figures.values()), list(figures), WORD_FIGURES, float)
+        return pd.DataFrame(counts).join(table)
 
     def precision_recall(self) -> pd.DataFrame:
         """Interpolated precision at fixed levels of recall, averaged over the labels."""
@@ -97,9 +93,6 @@ class Evaluation:
     def scores_of(self, images: Manifest) -> np.ndarray:
         return self.held_out.loc[images.ids, images.vocabulary].to_numpy()
 
-    def _counts(self, tags: np.ndarray) -> Counts:
-        return Counts.of(self.targets, tags, metrics.unit_weights(len(tags)))
-
 
 def paired_differences(evaluations: dict[str, Evaluation]) -> pd.DataFrame:
     """The 95% interval of `first` less `second`, for every two methods."""
@@ -107,5 +100,6 @@ def paired_differences(evaluations: dict[str, Evaluation]) -> pd.DataFrame:
         (first, second, name, *interval(a.draws[name] - b.draws[name]))
         for (first, a), (second, b) in combinations(evaluations.items(), 2)
         for name in COMPARED
+        if a.draws
     ]
     return pd.DataFrame(rows, columns=["first", "second", "metric", "low", "high"])

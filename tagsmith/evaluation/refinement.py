@@ -20,7 +20,7 @@ ENOUGH_EXAMPLES = 10
 def ten_best_concepts(before: Evaluation, after: Evaluation) -> dict[str, Any]:
     """The concepts are the classifier's best on validation images, among those with examples."""
     val = before.manifest.only("val")
-    counts = Counts.of(val.targets(), before.scores_of(val) > 0.5, unit_weights(len(val)))
+    counts = Counts.of(val.assumed_targets(), before.scores_of(val) > 0.5, unit_weights(len(val)))
     best = np.lexsort([-counts.f1[0], counts.true[0] < ENOUGH_EXAMPLES])[:10]
     images = len(before.targets)
     weights = np.vstack([unit_weights(images), bootstrap_weights(images)])

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tagsmith.core.progress import printable
 from tagsmith.evaluation import examples, findings
 from tagsmith.evaluation.figures import Evaluation
+from tagsmith.evaluation.pages import template
 from tagsmith.evaluation.plots import strongest
 from tagsmith.evaluation.speed import images_per_second
 from tagsmith.evaluation.thumbnails import thumbnails
@@ -35,7 +34,7 @@ class Report:
         winner = self.evaluations[self.best]
         ranked = sorted(
             self.evaluations,
-            key=lambda name: (name != self.best, -self.records[name]["val"]["map"]),
+            key=lambda name: (name != self.best, -self.records[name]["val"].get("map", 0)),
         )
         labels = winner.per_label()
         gallery = examples.gallery(self.evaluations)
@@ -46,7 +45,7 @@ class Report:
             if (crf := evaluation.bundle.settings.get("crf"))
         }
         shown = [*gallery, *suspects, *(item for items in changed.values() for item in items)]
-        return _template().render(
+        return template("report.html").render(
             report=self,
             manifest=winner.manifest,
             test=self.records[self.best]["test"],
@@ -74,15 +73,3 @@ class Report:
             "precision_recall": evaluation.precision_recall().to_numpy(),
             "reliability": findings.reliability(evaluation),
         }
-
-
-def _template() -> Any:
-    environment = Environment(
-        loader=PackageLoader("tagsmith.evaluation", "assets"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    environment.filters["percent"] = lambda value, digits=1: f"{100 * value:.{digits}f}"
-    environment.filters["printable"] = printable
-    return environment.get_template("report.html")

@@ -1,8 +1,10 @@
 """What every reader returns: labels as the source gives them, before anything is checked."""
 
+from bisect import insort
 from dataclasses import dataclass, field
 from typing import Literal
 
+Unlisted = Literal["no", "unknown"]
 ProblemKind = Literal["missing", "unreadable", "repeated", "conflict", "bad label file"]
 
 
@@ -25,6 +27,26 @@ class Entry:
     split: str | None = None
     place: str = ""
     """Where the label file says this, for messages."""
+    denied: list[str] = field(default_factory=list)
+    """The words that are no outright."""
+    answered: list[str] = field(default_factory=list)
+    """The words that an answer has settled."""
+    listed: bool = True
+    """False for a photo that the label files don't name, or name in a row left blank."""
+
+    def absorb(self, other: "Entry") -> None:
+        """Add what another row says of the same photo."""
+        self.labels, self.denied = self.labels + other.labels, self.denied + other.denied
+        self.listed |= other.listed
+
+    def settle(self, word: str, applies: bool) -> None:
+        """Take an answer, over whatever was said before."""
+        self.labels, self.denied, self.ignored = (
+            [other for other in words if other != word]
+            for words in (self.labels, self.denied, self.ignored)
+        )
+        insort(self.labels if applies else self.denied, word)
+        self.answered = sorted({*self.answered, word})
 
 
 @dataclass
@@ -38,3 +60,20 @@ class Annotations:
     """How the labels were understood."""
     unlabelled: int = 0
     """How many images in the folder have no entry."""
+    unlisted: Unlisted = "no"
+    """What it means when a word is left off a listed photo."""
+
+    @property
+    def assumption(self) -> str:
+        if self.unlisted == "no":
+            return (
+                "a word left off a listed photo is a no (if it may apply, say --unlisted unknown)"
+            )
+        return "a word left off a photo is unknown (if the labels are complete, say --unlisted no)"
+
+    @property
+    def are_keywords(self) -> bool:
+        """Whether people gave words and hardly denied any, so that leaving one off is a hint."""
+        given = sum(len(set(entry.labels) - set(entry.answered)) for entry in self.entries)
+        denied = sum(len(set(entry.denied) - set(entry.answered)) for entry in self.entries)
+        return self.unlisted == "unknown" and 10 * denied < given

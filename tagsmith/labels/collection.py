@@ -1,52 +1,43 @@
-"""From a data set's folder to its readable images and their labels, in one spelling each."""
+"""A data set's readable photos, each with what is known of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.core.files import digest
-from tagsmith.labels.annotations import Annotations, Entry, Problem
-from tagsmith.labels.corrections import apply_corrections, read_corrections
-from tagsmith.labels.vocabulary import unify
-from tagsmith.photos.inventory import ImageFacts, survey
+from tagsmith.core.hashing import digest
+from tagsmith.labels.annotations import Annotations, Problem
+from tagsmith.labels.vocabulary import Spelling, unify
+from tagsmith.photos.inventory import PhotoFacts, survey
 
 
 @dataclass(frozen=True)
 class Collection:
     annotations: Annotations
-    facts: list[ImageFacts]
+    facts: list[PhotoFacts]
     """One for each entry."""
+    spelling: Spelling
 
     def content_hash(self) -> str:
-        """Changes with any image, label or problem, and with nothing else in the folder."""
-        entries = [(e.image, e.labels, e.ignored, e.split) for e in self.annotations.entries]
-        problems = [(problem.kind, problem.path) for problem in self.annotations.problems]
-        return digest(entries, [facts.hash for facts in self.facts], problems)
+        """Changes with any picture, label or problem, and with nothing else in the folder."""
+        said = self.annotations
+        entries = [
+            [value for key, value in vars(e).items() if key != "place"] for e in said.entries
+        ]
+        problems = [(problem.kind, problem.path) for problem in said.problems]
+        return digest(entries, [facts.identity for facts in self.facts], problems, said.unlisted)
 
 
 def collect(
     root: Path,
     annotations: Annotations,
     synonyms: Mapping[str, str | None],
-    corrections: Sequence[Path] = (),
+    surveyed: Mapping[str, PhotoFacts] | None = None,
 ) -> Collection:
-    annotations.entries = unify(annotations.entries, synonyms)
-
-    def meant(label: str) -> list[str]:
-        return unify([Entry("", [label])], synonyms)[0].labels
-
-    if declared := annotations.vocabulary:
-        annotations.vocabulary = list(dict.fromkeys(new for old in declared for new in meant(old)))
-    for path in corrections:
-        rows = read_corrections(path)
-        apply_corrections(annotations, [replace(c, label=w) for c in rows for w in meant(c.label)])
-
-    surveyed = survey([root / entry.image for entry in annotations.entries])
-    pairs = [
-        (entry, facts if _is_text(entry.image) else ImageFacts(error="its name isn't UTF-8"))
-        for entry, facts in zip(annotations.entries, surveyed, strict=True)
-    ]
+    """Give each word one spelling, and set aside the photos that can't be read."""
+    spelling = unify(annotations, synonyms)
+    surveyed = surveyed or survey_folder(root, [entry.image for entry in annotations.entries])
+    pairs = [(entry, surveyed[entry.image]) for entry in annotations.entries]
     unreadable = [Problem("unreadable", e.image, facts.error) for e, facts in pairs if facts.error]
     if 2 * len(unreadable) > len(pairs):
         raise TagsmithError(
@@ -58,7 +49,15 @@ def collect(
         entries=[entry for entry, facts in pairs if not facts.error],
         problems=annotations.problems + unreadable,
     )
-    return Collection(readable, [facts for _, facts in pairs if not facts.error])
+    return Collection(readable, [facts for _, facts in pairs if not facts.error], spelling)
+
+
+def survey_folder(root: Path, images: list[str]) -> dict[str, PhotoFacts]:
+    surveyed = survey(f"{root}/{image}" for image in images)
+    return {
+        image: facts if _is_text(image) else PhotoFacts(error="its name isn't UTF-8")
+        for image, facts in zip(images, surveyed, strict=True)
+    }
 
 
 def _is_text(name: str) -> bool:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -29,15 +29,33 @@ def split_named(name: str) -> str | None:
 
 class ImageIndex:
     def __init__(self, folder: Path) -> None:
+        if not folder.is_dir():
+            raise TagsmithError(f"{folder} is not a folder")
         self.folder = folder
         start = len(os.path.join(folder, ""))
         self.files = [path[start:].replace(os.sep, "/") for path in walk(folder)]
         self.images = [path for path in self.files if is_image(path)]
+        if not self.images:
+            raise TagsmithError(f"{folder} holds no images")
+        self._moved: dict[str, str] = {}
         self._folders_of: dict[str, list[str]] = {}
+        self._folders: set[str] = set()
         # A label file may drop the extension, and a spreadsheet then drops leading zeros.
         self._by_name: list[dict[str, dict[str, list[str]]]] = [{}, {}, {}]
-        for path in self.images:
+        self._add(self.images)
+
+    def add_former_names(self, moved: Mapping[str, str]) -> None:
+        """Have paths that are gone found again. `moved` says where each photo is now."""
+        self._moved |= moved
+        self._add(moved)
+
+    def now_at(self, path: str) -> str:
+        return self._moved.get(path, path)
+
+    def _add(self, paths: Iterable[str]) -> None:
+        for path in paths:
             *self._folders_of[path], name = _parts(path)
+            self._folders.update(self._folders_of[path])
             stem = posixpath.splitext(name)[0]
             keys = [name, stem, *([stem.lstrip("0") or "0"] if stem.isdigit() else [])]
             for table, key in zip(self._by_name, keys, strict=False):
@@ -45,12 +63,11 @@ class ImageIndex:
                 by_folder = table.setdefault(key, {})
                 for folder_name in set(self._folders_of[path]) or {TOP}:
                     by_folder.setdefault(folder_name, []).append(path)
-        self._folders = {name for folders in self._folders_of.values() for name in folders}
 
     @cached_property
     def split_level(self) -> int | None:
         """The level, if any, at which all folders are named for splits. `train` may be a label."""
-        trees = {tuple(folders) for folders in self._folders_of.values()}
+        trees = {tuple(folders) for folders in map(self._folders_of.__getitem__, self.images)}
         for level in range(max(map(len, trees), default=0)):
             splits = {split_named(tree[level]) for tree in trees if len(tree) > level}
             if None not in splits and len(splits) > 1:
@@ -73,7 +90,7 @@ class ImageIndex:
         candidates = self._namesakes(name, folders[-1:])
         depths = {path: self._depth(folders, self._folders_of[path]) for path in candidates}
         best = _best({path: depth for path, depth in depths.items() if depth})
-        return _only(best, f"{place}: {name!r}" if place else repr(name))
+        return self._only(best, f"{place}: {name!r}" if place else repr(name))
 
     def find_for(self, annotation: str, named: str | None) -> str | None:
         """The image for a per-image label file, which often sits in a parallel tree of folders."""
@@ -85,7 +102,15 @@ class ImageIndex:
             for path in self._namesakes(stem, folders)
             if folders <= (theirs := set(self._folders_of[path]))
         }
-        return _only(_best(ranks), repr(annotation))
+        return self._only(_best(ranks), repr(annotation))
+
+    def _only(self, paths: list[str], name: str) -> str | None:
+        if len(photos := sorted(set(map(self.now_at, paths)))) > 1:
+            raise TagsmithError(
+                f"{name} could be {listing(photos)}; "
+                "write its folder and extension too, or rename one of the images"
+            )
+        return paths[0] if paths else None
 
     def _by_folder(self, name: str) -> dict[str, list[str]]:
         key = (_parts(name) or [""])[-1]
@@ -112,12 +137,3 @@ class ImageIndex:
 def _best(ranks: Mapping[str, tuple[int, ...]]) -> list[str]:
     top = max(ranks.values(), default=())
     return [path for path, rank in ranks.items() if rank == top]
-
-
-def _only(paths: list[str], name: str) -> str | None:
-    if len(paths) > 1:
-        raise TagsmithError(
-            f"{name} could be {listing(paths)}; "
-            "write its folder and extension too, or rename one of the images"
-        )
-    return paths[0] if paths else None

@@ -1,8 +1,11 @@
 """The options for reading labels; docs/labels.md describes them."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
 
 from tagsmith.core.settings import Settings
+from tagsmith.labels.annotations import Unlisted
 
 
 class LabelOptions(Settings):
@@ -14,3 +17,7 @@ class LabelOptions(Settings):
     separator: str | None = Field(default=None, min_length=1)
     sheet: str | None = None
     encoding: str | None = None
+    unlisted: Annotated[Unlisted | None, BeforeValidator(lambda v: "no" if v is False else v)] = (
+        None
+    )
+    """YAML 1.1, which some tools write, takes `no` for false."""

@@ -2,74 +2,58 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
 
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.labels.annotations import Annotations, Entry, Problem
 from tagsmith.labels.formats import (
-    coco,
-    cvat,
+    FORMATS,
+    IN_FILES,
     folders,
     keywords,
-    labelme_json,
-    table,
-    xml_objects,
-    yolo,
 )
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.source import LabelSource
 
 
-class LabelFormat(Protocol):
-    def read(self, source: LabelSource) -> list[Entry]: ...
+def read_labels(
+    images: Path | ImageIndex, labels: Path | None, options: LabelOptions, *, by_words: bool = False
+) -> Annotations:
+    """One entry per listed image that exists. Without `labels`, they are sought in `images`.
 
-
-class FileFormat(LabelFormat, Protocol):
-    def recognises(self, source: LabelSource) -> bool: ...
-
-
-IN_FILES: dict[str, FileFormat] = {
-    "table": table,
-    "coco": coco,
-    "xml": xml_objects,
-    "labelme-json": labelme_json,
-    "cvat": cvat,
-    "yolo": yolo,
-}
-FORMATS: dict[str, LabelFormat] = {**IN_FILES, "keywords": keywords, "folders": folders}
-
-
-def read_labels(images: Path, labels: Path | None, options: LabelOptions) -> Annotations:
-    """One entry per listed image that exists. Without `labels`, they are sought in `images`."""
-    if not images.is_dir():
-        raise TagsmithError(f"{images} is not a folder")
+    `by_words` says that the user named the words, so that folders' names are not labels.
+    """
     if labels and not labels.exists():
         raise TagsmithError(f"{labels} does not exist")
-    index = ImageIndex(images)
-    if not index.images:
-        raise TagsmithError(f"{images} holds no images")
-    source = LabelSource(labels or images, index, options)
-    name = options.format or _recognise(source)
+    index = images if isinstance(images, ImageIndex) else ImageIndex(images)
+    source = LabelSource(labels or index.folder, index, options)
+    name = options.format or _recognise(source, by_words)
     if name not in FORMATS:
         raise TagsmithError(f"unknown label format {name!r}; choose {', '.join(FORMATS)}")
-    entries = _match(FORMATS[name].read(source), source)
+    entries = FORMATS[name].read(source)
+    if entries or name != "keywords":  # photos may be waiting for their first keywords
+        entries = _match(entries, source)
+    if options.unlisted == "no":
+        entries = [replace(entry, listed=True) for entry in entries]
     return Annotations(
         name,
         entries,
         notes=list(dict.fromkeys(source.notes)),
         problems=source.problems,
         unlabelled=len(index.images) - len(entries),
+        unlisted=options.unlisted or source.unlisted or FORMATS[name].UNLISTED,
     )
 
 
-def _recognise(source: LabelSource) -> str:
+def _recognise(source: LabelSource, by_words: bool) -> str:
     found = [name for name, reader in IN_FILES.items() if reader.recognises(source)]
     if not found and source.path.resolve() == source.index.folder.resolve():
+        if by_words or not folders.recognises(source):
+            return "keywords"
         with_keywords = len(keywords.read(replace(source, problems=[])))
         found = ["keywords"] if with_keywords else []
         # Keywords on a few images may be strays in a set that is sorted into folders.
-        if 2 * with_keywords < len(source.index.images) and folders.recognises(source):
+        if 2 * with_keywords < len(source.index.images):
             found.append("folders")
     if len(found) > 1:
         raise TagsmithError(
@@ -94,11 +78,11 @@ def _match(entries: list[Entry], source: LabelSource) -> list[Entry]:
         elif first := matched.get(path):
             detail = f"in {first.place} and {entry.place}; it gets the tags of both"
             source.problems.append(Problem("repeated", path, detail))
-            first.labels.extend(entry.labels)
+            first.absorb(entry)
             if entry.split and first.split != entry.split:
                 raise TagsmithError(f"{path} is in two splits ({first.place}, {entry.place})")
         else:
-            split = entry.split or source.index.split_of(path)
+            split = entry.split or source.index.split_of(source.index.now_at(path))
             matched[path] = replace(entry, image=path, labels=list(entry.labels), split=split)
     source.problems.extend(missing)
     if len(missing) > len(matched):

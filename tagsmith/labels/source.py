@@ -10,7 +10,7 @@ from typing import Any
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.text import read_text
-from tagsmith.labels.annotations import Entry, Problem
+from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.options import LabelOptions
 from tagsmith.photos.walking import walk
@@ -25,6 +25,8 @@ class LabelSource:
     problems: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """How the reader understood the file, for `tagsmith inspect`."""
+    unlisted: Unlisted | None = None
+    """Set by a reader whose files differ from one another in this."""
 
     @cached_property
     def _files(self) -> list[Path]:

@@ -2,37 +2,57 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.words import label_key, tidy
-from tagsmith.labels.annotations import Entry
+from tagsmith.labels.annotations import Annotations
 
 
-def unify(entries: list[Entry], synonyms: Mapping[str, str | None]) -> list[Entry]:
-    """Give each label its commonest spelling, after replacing synonyms (None drops a label)."""
-    replacements = {label_key(old): new or "" for old, new in synonyms.items()}
-    typed = Counter(label for entry in entries for label in (*entry.labels, *entry.ignored))
-    meant = {label: tidy(_follow(label, replacements)) for label in typed}
-    uses: Counter[str] = Counter()
-    for label, count in typed.items():
-        uses[meant[label]] += count
-    spelling = {label_key(new): tidy(new) for new in replacements.values()}
-    for label in sorted(uses, key=lambda label: (-uses[label], label.swapcase())):
-        spelling.setdefault(label_key(label), label)
-    final = {label: spelling[label_key(meant[label])] for label in typed}
+class Spelling:
+    """Gives each word its commonest spelling, after replacing synonyms. A dropped word gets ""."""
 
-    def spelled(labels: Iterable[str]) -> set[str]:
-        return {final[label] for label in labels} - {""}
+    def __init__(self, typed: Iterable[str], synonyms: Mapping[str, str | None]) -> None:
+        self._replacements = {label_key(old): new or "" for old, new in synonyms.items()}
+        self._by_key = {label_key(new): tidy(new) for new in self._replacements.values()}
+        self._known: dict[str, str] = {}
+        uses: Counter[str] = Counter()
+        for word, count in Counter(typed).items():
+            uses[tidy(_follow(word, self._replacements))] += count
+        for word in sorted(uses, key=lambda word: (-uses[word], word.swapcase())):
+            self._by_key.setdefault(label_key(word), word)
 
-    return [
-        replace(
-            entry,
-            labels=sorted(spelled(entry.labels)),
-            ignored=sorted(spelled(entry.ignored) - spelled(entry.labels)),
+    def __call__(self, word: str) -> str:
+        if word not in self._known:
+            meant = tidy(_follow(word, self._replacements))
+            self._known[word] = self._by_key.setdefault(label_key(meant), meant)
+        return self._known[word]
+
+    def knows(self, word: str) -> bool:
+        return label_key(_follow(word, self._replacements)) in self._by_key
+
+    def with_zeros(self, word: str) -> str:
+        """A spreadsheet saves the word 007 as 7."""
+        if word.isdigit() and not self.knows(word):
+            return next((known for known in self._by_key if known.lstrip("0") == word), word)
+        return word
+
+    def of_all(self, words: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(self, words))))
+
+
+def unify(annotations: Annotations, synonyms: Mapping[str, str | None]) -> Spelling:
+    """Respell the annotations in place."""
+    entries = annotations.entries
+    spelling = Spelling((w for e in entries for w in (*e.labels, *e.denied, *e.ignored)), synonyms)
+    for entry in entries:
+        yes, no, unknown = (
+            set(spelling.of_all(words)) for words in (entry.labels, entry.denied, entry.ignored)
         )
-        for entry in entries
-    ]
+        entry.labels, entry.denied = sorted(yes), sorted(no - yes)
+        entry.ignored = sorted(unknown - yes - no)
+    if annotations.vocabulary:
+        annotations.vocabulary = spelling.of_all(annotations.vocabulary)
+    return spelling
 
 
 def _follow(label: str, replacements: Mapping[str, str]) -> str:

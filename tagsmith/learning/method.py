@@ -1,5 +1,6 @@
 """What all methods share as scikit-learn estimators."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -18,13 +19,23 @@ class Method(ClassifierMixin, BaseEstimator):
     held_out_: np.ndarray | None = None
     """Calibrated probabilities for the training photos, if the method can hold each one out."""
 
+    withheld_: Mapping[int, str] = {}
+    """The words that could not be learned, and why."""
+
     def fit_photos(self, X: np.ndarray, photos: Manifest) -> Self:
         """`fit`, with whatever else the method wants to know of the photos."""
-        return self.fit(X, photos.targets())
+        Y = photos.assumed_targets()
+        if not (known := (Y != UNKNOWN).any(axis=1)).all():
+            X, Y = X[known], Y[known]
+        return self.fit(X, Y)
 
     def settled(self) -> Self:
         """An unfitted copy that keeps the choices that `fit` made."""
         return clone(self)
+
+    def why_unusable(self) -> str | None:
+        """Why a bundle of its steps could not tag, if it could not."""
+        return None
 
     def details(self) -> dict[str, Any]:
         """What `fit` found, for the bundle's record."""

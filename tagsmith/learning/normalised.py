@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
 
 from tagsmith.learning.method import Method
 from tagsmith.learning.steps.linear import Normalise
@@ -21,6 +22,7 @@ class Normalised(Method):
         return self
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        check_is_fitted(self)
         return self.method_.predict_proba(self.steps_[0](X))
 
     def details(self) -> dict[str, Any]:

@@ -4,6 +4,7 @@ Validation photos are scored by a model that has seen none of them. What is test
 is then refitted with them. No function here reads a test label.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from sklearn.base import clone
 
 from tagsmith.core.encoder import Encoder
+from tagsmith.core.errors import TagsmithError
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
 from tagsmith.learning.calibration import Calibrator
@@ -27,38 +29,44 @@ class Trained:
     """The images that have scores."""
     scores: np.ndarray
     details: dict[str, Any] = field(default_factory=dict)
+    withheld: Mapping[int, str] = field(default_factory=dict)
+    unusable: str | None = None
 
     def followed_by(self, method: Method) -> "Trained":
         """Add a method that learns from scores. Outside the test split, it is cross-fitted."""
         test = self.images.rows_in("test")
         known = self.images.only("train", "val")
-        X, Y = self.scores[~test], known.targets()
+        X, Y = self.scores[~test], known.assumed_targets()
         scores = np.empty_like(self.scores)
         scores[~test] = cross_fitted(method, X, Y, known.groups)
         scores[test] = method.fit(X, Y).predict_proba(self.scores[test])
-        return Trained(self.encoders, self.steps + method.steps_, self.images, scores, self.details)
+        return replace(self, steps=self.steps + method.steps_, scores=scores)
 
 
 def train(method: Method, features: Features, manifest: Manifest) -> Trained:
-    def fit(unfitted: Method, *splits: str) -> Method:
-        return unfitted.fit_photos(
-            features.matrix[manifest.rows_in(*splits)], manifest.only(*splits)
-        )
+    def fit(unfitted: Method, rows: np.ndarray) -> Method:
+        X = features.matrix if rows.all() else features.matrix[rows]  # a copy can be gigabytes
+        return unfitted.fit_photos(X, manifest.where(rows))
 
     val, test = manifest.rows_in("val"), manifest.rows_in("test")
-    fitted = fit(clone(method), "train")
-    on_val, details = fitted.decision_function(features.matrix[val]), fitted.details()
-    fitted = fitted.settled()  # frees the first fit's memory before the second
-    fitted = fit(fitted, "train", "val")
-
     scores = np.zeros((len(manifest), len(manifest.vocabulary)), np.float32)
-    if fitted.held_out_ is not None:
-        scores[~test] = fitted.held_out_
-    scores[val], scores[test] = on_val, fitted.decision_function(features.matrix[test])
+    fitted = fit(clone(method), ~val & ~test)
+    details = fitted.details()
+    if val.any():
+        scores[val] = fitted.decision_function(features.matrix[val])
+        fitted = fitted.settled()  # frees the first fit's memory before the second
+        fitted = fit(fitted, ~test)
+    if test.any():
+        scores[test] = fitted.decision_function(features.matrix[test])
     trained = Trained(
-        features.encoders, fitted.steps_, manifest, scores, details | fitted.details()
+        *(features.encoders, fitted.steps_, manifest, scores, details | fitted.details()),
+        withheld=fitted.withheld_,
+        unusable=fitted.why_unusable(),
     )
-    return trained if fitted.held_out_ is not None else calibrated(trained)
+    if fitted.held_out_ is None:
+        return calibrated(trained)
+    scores[~val & ~test] = fitted.held_out_[~val[~test]]
+    return trained
 
 
 def calibrated(raw: Trained) -> Trained:
@@ -68,7 +76,14 @@ def calibrated(raw: Trained) -> Trained:
     It isn't cross-fitted, since a curve for each fold would shuffle that ranking and lower it.
     """
     photos = raw.images
-    calibrator = Calibrator().fit(raw.scores[photos.rows_in("val")], photos.only("val").targets())
+    if not photos.rows_in("val").any():
+        raise TagsmithError(
+            "only fusion can learn without validation photos; label at least 50 photos, "
+            "or leave the other methods out of `run`"
+        )
+    calibrator = Calibrator().fit(
+        raw.scores[photos.rows_in("val")], photos.only("val").assumed_targets()
+    )
     return replace(
         raw,
         steps=raw.steps + calibrator.steps_,

@@ -22,14 +22,16 @@ def perceptual_hash(image: Image.Image) -> int | None:
 
 
 def duplicate_groups(
-    hashes: Sequence[str], looks: Sequence[int | None], folders: Sequence[str] | None = None
+    identities: Sequence[str],
+    perceptual_hashes: Sequence[int | None],
+    folders: Sequence[str] | None = None,
 ) -> np.ndarray:
     """A number per image, shared by copies, near-copies and, if given, images in one folder."""
-    pairs = [_equal_pairs(hashes), *_near_pairs(looks)]
+    pairs = [_equal_pairs(identities), *_near_pairs(perceptual_hashes)]
     if folders is not None:
         pairs.append(_equal_pairs(folders))
     first, second = np.concatenate(pairs, axis=1)
-    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(len(hashes),) * 2)
+    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(len(identities),) * 2)
     return connected_components(graph, directed=False)[1]
 
 
@@ -38,9 +40,9 @@ def _equal_pairs(values: Sequence[object]) -> np.ndarray:
     return np.array([range(len(values)), [first.setdefault(v, i) for i, v in enumerate(values)]])
 
 
-def _near_pairs(looks: Sequence[int | None]) -> Iterator[np.ndarray]:
-    rows = np.flatnonzero([look is not None for look in looks])
-    bits = np.array([look for look in looks if look is not None], np.uint64)
+def _near_pairs(perceptual_hashes: Sequence[int | None]) -> Iterator[np.ndarray]:
+    rows = np.flatnonzero([bits is not None for bits in perceptual_hashes])
+    bits = np.array([perceptual_hashes[row] for row in rows.tolist()], np.uint64)
     # Hashes that differ in at most 6 bits agree on one of 7 pieces: compare only those.
     for piece in range(MAX_DIFFERENT_BITS + 1):
         keys = (bits >> np.uint64(9 * piece)) & np.uint64(511)

@@ -12,6 +12,7 @@ from PIL import Image, ImageFile, ImageOps
 
 from tagsmith.core.errors import TagsmithError
 
+REDUCING_GAP = 3
 MAX_PIXELS = 500_000_000
 MAX_BYTES = 2 * 1024**3
 FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF", "HEIF")
@@ -25,6 +26,14 @@ warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # about o
 
 class UnreadableImageError(TagsmithError):
     """Its message is the reason alone; whoever reports it knows the path."""
+
+
+def read_file(path: Path) -> bytes:
+    check_size(path)
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableImageError(error.strerror or str(error)) from error
 
 
 def check_size(path: Path) -> None:
@@ -63,27 +72,59 @@ def opened(source: Path | bytes) -> Iterator[ImageFile.ImageFile]:
         raise UnreadableImageError(f"can't be decoded: {str(error).strip()}") from error
 
 
-def load_image(source: Path | bytes, size: int) -> Image.Image:
-    """The upright picture in RGB. A large JPEG is decoded only as finely as `size` needs."""
+def decode(source: Path | bytes, size: int) -> Image.Image:
+    """Upright, in its own mode. A large JPEG is decoded only as finely as `size` needs."""
     with opened(source) as image:
         image.draft(None, (size, size))
         ImageOps.exif_transpose(image, in_place=True)
-        return _as_rgb(image)
+        image.load()
+        return image
+
+
+def load_image(source: Path | bytes, size: int) -> Image.Image:
+    return as_rgb(decode(source, size))
 
 
 def load_pixels(source: Path | bytes, size: int) -> np.ndarray:
+    return as_pixels(decode(source, size), size)
+
+
+def as_pixels(image: Image.Image, size: int) -> np.ndarray:
     """size x size x 3 bytes. The picture is stretched, not cropped: tags lie at its edges too."""
-    image = load_image(source, size)
-    return np.asarray(image.resize((size, size), Image.Resampling.BICUBIC, reducing_gap=3))
+    stretched = as_rgb(image).resize((size, size), Image.Resampling.BICUBIC, None, REDUCING_GAP)
+    return np.asarray(stretched)
 
 
-def _as_rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):
-        image = _as_bytes(image)
-    if image.has_transparency_data:
-        white = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(white, image.convert("RGBA"))
-    return image.convert("RGB")
+def preprocessing(size: int) -> dict[str, object]:
+    """`load_pixels` spelled out, for programs that have Pillow and no tagsmith."""
+    steps = (
+        "image.draft(None, draft), which decodes a large JPEG or HEIC coarsely",
+        "ImageOps.exif_transpose",
+        "scale greys of over 8 bits so that the top of their even bit depth is 255",
+        "lay any transparency over the background, and convert to RGB",
+        "image.resize((size, size), resample, reducing_gap=reducing_gap)",
+        "stack as uint8, images x size x size x 3",
+    )
+    return {
+        "size": size,
+        "draft": [size, size],
+        "background": "white",
+        "resample": "BICUBIC",
+        "reducing_gap": REDUCING_GAP,
+        "steps": "; ".join(steps),
+    }
+
+
+def as_rgb(image: Image.Image) -> Image.Image:
+    try:
+        if image.mode.startswith(("I", "F")):
+            image = _as_bytes(image)
+        if image.has_transparency_data:
+            white = Image.new("RGBA", image.size, "white")
+            image = Image.alpha_composite(white, image.convert("RGBA"))
+        return image.convert("RGB")
+    except (ValueError, OSError) as error:
+        raise UnreadableImageError(f"can't be decoded: {error}") from error
 
 
 def _as_bytes(image: Image.Image) -> Image.Image:

@@ -1,61 +1,55 @@
-"""What is known of an image file, remembered for as long as the file stays unchanged."""
+"""What is known of a photo's file, remembered for as long as the file stays unchanged."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from tagsmith.cache.store import Store, per_file
-from tagsmith.core.files import file_hash
+from tagsmith.cache.store import Store
 from tagsmith.core.parallel import batches, threaded
 from tagsmith.core.progress import progress
-from tagsmith.core.recipes import code_hash
-from tagsmith.photos.images import UnreadableImageError, check_size, load_image
+from tagsmith.photos.identity import USUAL_SIZE, Photo
+from tagsmith.photos.images import UnreadableImageError, as_rgb
 from tagsmith.photos.places import state_of
+
+VERSION = 1
+"""Raise it when a file's facts would come out differently."""
 
 
 @dataclass(frozen=True)
-class ImageFacts:
-    hash: str = ""
-    look: int | None = None
-    """Its perceptual hash."""
+class PhotoFacts:
+    identity: str = ""
+    file_hash: str = ""
+    """What 0.1.0 knew the photo by, in its splits and its cache."""
+    perceptual_hash: int | None = None
     error: str | None = None
 
 
-def content_hasher() -> Callable[[Path], str]:
-    remembered = per_file("hashes", file_hash)
-
-    def content_hash(path: Path) -> str:
-        check_size(path)
-        try:
-            return str(remembered(path))
-        except OSError as error:
-            raise UnreadableImageError(error.strerror or str(error)) from error
-
-    return content_hash
+def identities_by_state() -> Store:
+    """From a file's state to its photo's identity, for files that have been embedded."""
+    return Store("files", f"identities-{VERSION}")
 
 
-def survey(paths: Sequence[Path]) -> list[ImageFacts]:
-    """Decode every image once, so that a damaged one is found before any training."""
-    store = Store("files", f"facts-{code_hash('photos/images', 'photos/duplicates')}")
-    states = [state_of(str(path)) for path in paths]
-    files = {s: path for s, path in zip(states, paths, strict=True) if isinstance(s, str)}
-    facts = {s: ImageFacts(*json.loads(known)) for s, known in store.get_many(files).items()}
-
-    new = {state: path for state, path in files.items() if state not in facts}
-    examined = threaded(partial(_examine, content_hasher()), new.values())
-    pairs = progress(zip(new, examined, strict=True), "checking images", len(new))
-    for batch in batches(pairs, 64):
+def survey(paths: Iterable[Path | str]) -> list[PhotoFacts]:
+    """Decode every photo once, so that a damaged one is found before any training."""
+    store = Store("files", f"facts-{VERSION}")
+    files = [(state_of(str(path)), path) for path in paths]
+    found = {state: path for state, path in files if isinstance(state, str)}
+    facts = {s: PhotoFacts(*json.loads(known)) for s, known in store.get_many(found).items()}
+    new = {state: Path(path) for state, path in found.items() if state not in facts}
+    pairs = zip(new, threaded(_examine, new.values()), strict=True)
+    for batch in batches(progress(pairs, "checking photos", len(new)), 64):
         facts.update(batch)
-        store.put((s, json.dumps([f.hash, f.look]).encode()) for s, f in batch if not f.error)
-    return [facts[s] if isinstance(s, str) else ImageFacts(error=str(s)) for s in states]
+        store.put((s, json.dumps([*vars(f).values()]).encode()) for s, f in batch if not f.error)
+    return [facts[s] if isinstance(s, str) else PhotoFacts(error=str(s)) for s, _ in files]
 
 
-def _examine(hash_of: Callable[[Path], str], path: Path) -> ImageFacts:
+def _examine(path: Path) -> PhotoFacts:
     from tagsmith.photos.duplicates import perceptual_hash
 
     try:
-        return ImageFacts(hash_of(path), perceptual_hash(load_image(path, 64)))
+        photo = Photo(path)
+        small = photo.decoded(64 if photo.is_jpeg else USUAL_SIZE)
+        return PhotoFacts(photo.identity, photo.file_hash, perceptual_hash(as_rgb(small)))
     except UnreadableImageError as error:
-        return ImageFacts(error=str(error))
+        return PhotoFacts(error=str(error))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from tagsmith.cache.store import file_state
+from tagsmith.cache.files import file_state
 from tagsmith.photos.images import MAX_BYTES, UnreadableImageError
 from tagsmith.photos.s3 import S3Object
 

@@ -1,19 +1,15 @@
-"""Reading files in S3, with the credentials and endpoint that AWS's own tools would use."""
+"""Reading files in S3 through fsspec, with the credentials and endpoint of AWS's own tools."""
 
 import math
 import shutil
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, BinaryIO
 
 from tagsmith.core.errors import TagsmithError
 
 SCHEME = "s3://"
-FAULTS_OF_ONE_OBJECT = ("NoSuchKey", "AccessDenied", "InvalidObjectState", "PreconditionFailed")
-_connecting = threading.Lock()
 
 
 def is_s3(place: object) -> bool:
@@ -36,59 +32,40 @@ class S3Object:
 
     def copy_to(self, file: BinaryIO, limit: float = math.inf) -> None:
         """A fault of this object alone is an OSError, as for a file. Any other stops the run."""
-        bucket, key = _parts(self.url)
-        version = {"IfMatch": self.etag} if self.etag else {}
-        with _client(self.url) as client:
-            from botocore.exceptions import HTTPClientError, IncompleteReadError
-
-            for tries_left in (2, 1, 0):  # botocore repeats a request, but not a broken answer
-                try:
-                    answer = client.get_object(Bucket=bucket, Key=key, **version)
-                    with answer["Body"]:
-                        if answer["ContentLength"] > limit:
-                            raise OSError(f"the file is over the limit of {limit / 2**30:g} GiB")
-                        file.seek(0)
-                        shutil.copyfileobj(answer["Body"], file)
-                    break
-                except client.exceptions.ClientError as error:
-                    if error.response["Error"]["Code"] in FAULTS_OF_ONE_OBJECT:
-                        raise OSError(str(error)) from error
-                    raise
-                except (HTTPClientError, IncompleteReadError):
-                    if not tries_left:
-                        raise
+        with _connected(self.url) as s3, s3.open(self.url, cache_type="none") as remote:
+            if self.etag and remote.details["ETag"] != self.etag:
+                raise OSError("the object changed during the run")
+            if remote.size > limit:
+                raise OSError(f"the file is over the limit of {limit / 2**30:g} GiB")
+            shutil.copyfileobj(remote, file, 64 * 2**20)
 
 
-def objects(start: str) -> Iterator[S3Object]:
-    """Those whose address begins with `start`, sorted."""
-    bucket, prefix = _parts(start)
-    with _client(start) as client:
-        for page in client.get_paginator("list_objects_v2").paginate(Bucket=bucket, Prefix=prefix):
-            for entry in page.get("Contents", []):
-                yield S3Object(f"{SCHEME}{bucket}/{entry['Key']}", entry["ETag"])
+def objects_below(folder: str) -> list[S3Object]:
+    """Sorted by address."""
+    with _connected(folder) as s3:
+        try:
+            found = s3.find(folder, detail=True)
+            if not found and not s3.exists(bucket := s3.split_path(folder)[0]):
+                raise FileNotFoundError(f"there is no bucket {bucket}")
+        except OSError as error:
+            raise TagsmithError(f"can't list {folder}: {error}") from error
+    listed = (S3Object(SCHEME + name, found[name].get("ETag", "")) for name in sorted(found))
+    return [file for file in listed if file.url.startswith(folder)]
 
 
-def _parts(url: str) -> tuple[str, str]:
-    bucket, _, key = url.removeprefix(SCHEME).partition("/")
-    return bucket, key
+def object_at(url: str) -> S3Object:
+    with _connected(url) as s3:
+        return S3Object(url, s3.info(url)["ETag"] if s3.isfile(url) else "")
 
 
 @contextmanager
-def _client(url: str) -> Iterator[Any]:
+def _connected(url: str) -> Iterator[Any]:
     try:
-        from botocore.exceptions import BotoCoreError, ClientError
+        from botocore.exceptions import BotoCoreError
+        from s3fs import S3FileSystem
     except ImportError as error:
         raise TagsmithError(f'{url} needs the `s3` extra: pip install ".[s3]"') from error
     try:
-        with _connecting:
-            client = _shared_client()
-        yield client
-    except (BotoCoreError, ClientError) as error:
+        yield S3FileSystem(use_listings_cache=False)  # fsspec shares one among all callers
+    except BotoCoreError as error:
         raise TagsmithError(f"can't read {url}: {' '.join(str(error).split())}") from error
-
-
-@cache
-def _shared_client() -> Any:
-    from botocore.session import get_session
-
-    return get_session().create_client("s3")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tagsmith.photos.s3 import S3Object, is_s3, objects
+from tagsmith.photos.s3 import S3Object, is_s3, object_at, objects_below
 
 SUFFIXES = frozenset(
     ".jpg .jpeg .jpe .jfif .png .gif .webp .tif .tiff .bmp .heic .heif .hif .avif".split()  # noqa: SIM905
@@ -15,19 +15,22 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 def walk(folder: Path) -> Iterator[str]:
-    """The paths of the visible files below a folder, sorted. Links are followed, but not loops."""
+    """The paths of the visible files below a folder, sorted. Links are followed, but not loops.
+
+    A folder that may not be entered, and a photo's broken link, are listed too, to be reported.
+    """
 
     def below(path: str, ancestors: frozenset[str]) -> Iterator[str]:
         real = os.path.realpath(path)
         if real in ancestors:
             return
         with os.scandir(path) as scan:
-            entries = sorted((entry.name, entry.is_dir()) for entry in scan)
-        for name, is_folder in entries:
-            if _is_hidden(name):
-                continue
-            child = os.path.join(path, name)
-            if is_folder and os.access(child, os.R_OK | os.X_OK):
+            entries = sorted((e for e in scan if not _is_hidden(e.name)), key=lambda e: e.name)
+        for entry in entries:
+            child = os.path.join(path, entry.name)
+            if entry.is_symlink() and not os.path.exists(child):
+                yield from filter(is_image, [child])
+            elif entry.is_dir() and not _is_locked(child):
                 yield from below(child, ancestors | {real})
             else:
                 yield child
@@ -35,10 +38,15 @@ def walk(folder: Path) -> Iterator[str]:
     return below(str(folder), frozenset())
 
 
+def _is_locked(folder: str) -> bool:
+    """One that has vanished is not: entering it must stop the walk, or its photos go unmissed."""
+    return not os.access(folder, os.R_OK | os.X_OK) and os.path.isdir(folder)
+
+
 def walk_s3(folder: str) -> Iterator[S3Object]:
     """The visible files below a folder in S3, sorted."""
     start = f"{folder.rstrip('/')}/"
-    for file in objects(start):
+    for file in objects_below(start):
         names = re.split(r"[/\\]", file.url.removeprefix(start))
         if names[-1] and not any(map(_is_hidden, names)):
             yield file
@@ -52,8 +60,7 @@ def _images_in_s3(url: str) -> Iterator[S3Object]:
         if is_image(file.url):
             yield file
     if not is_folder:
-        first = next(objects(url), None)
-        yield first if first and first.url == url else S3Object(url)
+        yield object_at(url)
 
 
 def _is_hidden(name: str) -> bool:

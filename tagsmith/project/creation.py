@@ -4,7 +4,8 @@ import json
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,24 +14,14 @@ from ruamel.yaml import YAML
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_text
 from tagsmith.datasets.fetching import copy_folder
+from tagsmith.labels.annotations import Annotations
+from tagsmith.labels.collection import collect
 from tagsmith.labels.options import LabelOptions
-from tagsmith.project.template import TEMPLATE
+from tagsmith.labels.reading import read_labels
+from tagsmith.pipeline import TEMPLATE
+from tagsmith.project.template import COPIED, STAGES
 from tagsmith.tracking.requirement import requirement
 
-COPIED = (
-    "dvc.yaml",
-    ".dvcignore",
-    ".gitattributes",
-    ".gitignore",
-    ".dvc/config",
-    ".dvc/.gitignore",
-)
-STAGES = '''"""The stages come with tagsmith. A script placed here overrides one."""
-
-from tagsmith.project.template import TEMPLATE
-
-__path__.append(str(TEMPLATE / "stages"))
-'''
 PYPROJECT = """[project]
 name = "my-tagger"
 version = "0"
@@ -52,16 +43,26 @@ Open `reports/pages/{dataset}.html` to see how well the model does, and which la
 """
 
 
+PRESETS = ("fast", "best")
+
+
 @dataclass(frozen=True)
 class OwnImages:
     images: Path
-    labels: Path | None
-    options: LabelOptions
-    preset: str
-    share: bool
+    labels: Path | None = None
+    options: LabelOptions = field(default_factory=LabelOptions)
+    words: Sequence[str] = ()
+    preset: str = "best"
+    share: bool = False
+    copy_labels: bool = False
+    """For labels that exist nowhere else."""
+
+    def read(self) -> Annotations:
+        said = read_labels(self.images, self.labels, self.options, by_words=bool(self.words))
+        return collect(self.images, said, synonyms={}).annotations
 
 
-def refuse_to_overwrite(folder: Path, images: Path | None) -> None:
+def _refuse_to_overwrite(folder: Path, images: Path | None) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise TagsmithError(f"{folder} exists and is not empty; choose a new folder")
     if images and folder.resolve().is_relative_to(images.resolve()):
@@ -70,15 +71,26 @@ def refuse_to_overwrite(folder: Path, images: Path | None) -> None:
         raise TagsmithError("git is not installed, and DVC needs it")
 
 
-def create_project(folder: Path, own: OwnImages | None) -> None:
-    """With `own` as None, the demo. `folder` is new or empty, and is left empty on failure."""
-    refuse_to_overwrite(folder, own.images if own else None)
+def create_project(folder: Path, own: OwnImages | None) -> Annotations | None:
+    """Return the labels as they were read. With `own` as None, make the demo.
+
+    `folder` is new or empty, and is left empty on failure.
+    """
+    _refuse_to_overwrite(folder, own.images if own else None)
+    annotations = None
+    if own:
+        if own.preset not in PRESETS:
+            raise TagsmithError(f"the preset is {own.preset!r}; choose {' or '.join(PRESETS)}")
+        annotations = own.read()
+        # The format is recorded, so that a file added to the folder later can't change it.
+        own = replace(own, options=own.options.model_copy(update={"format": annotations.format}))
     try:
         _fill(folder, own)
     except BaseException:
         for made in folder.glob("*"):
             shutil.rmtree(made) if made.is_dir() and not made.is_symlink() else made.unlink()
         raise
+    return annotations
 
 
 def _fill(folder: Path, own: OwnImages | None) -> None:
@@ -119,7 +131,7 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
         dataset["options"] = options
 
     for name, source in brought.items():
-        if not own.share:
+        if not own.share and not (own.copy_labels and name != "photos"):
             (folder / name).symlink_to(source, target_is_directory=source.is_dir())
             _append(folder / ".gitignore", f"/{name}")
         elif source.is_file():
@@ -133,7 +145,9 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
     selected = {"datasets": ["images"], "extract": [own.preset], "train_fusion": [own.preset]}
     for stage, names in params["run"].items():
         names[:] = selected.get(stage, [])
-    params["datasets"] = {"images": dataset | {"synonyms": {}, "words": [], "min_count": 0}}
+    params["datasets"] = {
+        "images": dataset | {"synonyms": {}, "words": list(own.words), "min_count": 0}
+    }
 
 
 def _append(path: Path, line: str) -> None:

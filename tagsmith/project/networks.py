@@ -8,7 +8,8 @@ import pandas as pd
 from filelock import FileLock
 from ruamel.yaml import YAML
 
-from tagsmith.core.files import cache_folder, digest
+from tagsmith.cache.folder import cache_folder
+from tagsmith.core.hashing import digest
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.encoders.devices import choose_device
@@ -16,7 +17,7 @@ from tagsmith.labels.spreadsheet import write_csv
 from tagsmith.learning.protocol import Trained, calibrated
 from tagsmith.papers.training.job import FittedNetwork, Job
 from tagsmith.papers.training.settings import TrainingSettings
-from tagsmith.project.publishing import publish
+from tagsmith.project.publishing import Result, publish
 from tagsmith.project.workspace import FINGERPRINTS, Workspace
 
 Chosen = TypeVar("Chosen", bound=TrainingSettings)
@@ -28,7 +29,7 @@ def train_network(
     manifest = Manifest.load(space.manifest)
     device = choose_device(space.params.device)
     # A checkpoint is resumed only by the same code, weights, settings and data.
-    fingerprints = YAML(typ="safe").load(FINGERPRINTS)
+    fingerprints = YAML(typ="safe").load(space.root / FINGERPRINTS)
     code = [fingerprints["code"][stage] for stage in ("finetune", "train_cm")]
     weights = fingerprints["networks"].get(method.removeprefix("cnn-"))
     key = digest(code, weights, settings.model_dump(), manifest.content_hash(), device)
@@ -42,7 +43,9 @@ def train_network(
             "curves": fitted.history.curves,
         }
         trained = calibrated(Trained([fitted.encoder], [], manifest, fitted.scores, details))
-        publish(space, method, trained, manifest, {"network": settings.model_dump(mode="json")})
+        publish(
+            space, Result(method, trained, manifest, {"network": settings.model_dump(mode="json")})
+        )
         write_csv(pd.DataFrame(fitted.history.curves), space.report("training") / f"{method}.csv")
         shutil.rmtree(job.folder)
     return {"training_images_per_second": round(fitted.history.images_per_second, 1)}

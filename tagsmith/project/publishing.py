@@ -1,18 +1,40 @@
 """The two outputs of every method: its held-out scores and its bundle."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
 from tagsmith.core.scores import save_scores
-from tagsmith.learning.bundling import write_bundle
+from tagsmith.learning.bundling import describe
 from tagsmith.learning.protocol import Trained
 from tagsmith.project.workspace import Workspace
+from tagsmith.tagging.model import Model
 
 
-def publish(
-    space: Workspace, method: str, trained: Trained, manifest: Manifest, settings: dict[str, Any]
-) -> None:
-    save_scores(space.scores(method), trained.scores, trained.images.ids, manifest.vocabulary)
-    bundle = write_bundle(space.bundle(method), method, trained, manifest, settings)
-    say(f"{method}: validation mAP {100 * bundle.metrics['val']['map']:.1f}")
+@dataclass(frozen=True)
+class Result:
+    method: str
+    trained: Trained
+    manifest: Manifest
+    settings: dict[str, Any]
+
+    def model(self) -> Model:
+        return Model(
+            describe(self.method, self.trained, self.manifest, self.settings), self.trained.steps
+        )
+
+
+def publish(space: Workspace, result: Result) -> None:
+    method, trained, model = result.method, result.trained, result.model()
+    save_scores(space.scores(method), trained.scores, trained.images.ids, model.bundle.vocabulary)
+    model.save(space.bundle(method))
+    if val := model.bundle.metrics["val"]:
+        say(f"{method}: validation mAP {100 * val['map']:.1f}")
+    if gains := trained.details.get("correlation_gains"):
+        tried = ", ".join(f"{name} {100 * gain:+.1f} mAP" for name, gain in gains.items())
+        say(f"label correlations used: {trained.details['choices']['correlations']} ({tried})")
+    for word, reason in model.bundle.withheld.items():
+        say(f"{word!r} is withheld from tags: {reason}")
+    if trained.unusable:
+        say(f"{method} is compared, but can't be handed over, since {trained.unusable}")

@@ -1,36 +1,61 @@
-"""Where each data set's files are. dvc.yaml declares the same paths."""
+"""Where a data set's files are in a project. dvc.yaml declares the same paths."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
+from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.settings import DatasetSettings, is_url
+from tagsmith.encoders.settings import ExtractorSettings
 from tagsmith.photos.s3 import S3Object, is_s3
-from tagsmith.project.params import Params
+from tagsmith.project.settings import EstimatorSettings, Params, load_params
 
-TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
-FINGERPRINTS = Path("fingerprints.yaml")
-
-
-def real_checkout() -> Path:
-    """Under `dvc exp run --temp` or `--queue`, stages run in a copy that is soon deleted."""
-    return Path(os.environ.get("DVC_ROOT", ".")).resolve()
+PARAMS, FINGERPRINTS = "params.yaml", "fingerprints.yaml"
 
 
 @dataclass(frozen=True)
 class Workspace:
-    name: str
+    root: Path
     params: Params
+    name: str
+
+    @classmethod
+    def open(cls, root: Path, dataset: str | None = None) -> Self:
+        """By default, of the first data set in `run`."""
+        params = load_params(root / PARAMS)
+        if (name := dataset or params.run.datasets[0]) not in params.datasets:
+            raise TagsmithError(f"there is no data set {name!r}, only {', '.join(params.datasets)}")
+        return cls(root, params, name)
 
     @property
     def settings(self) -> DatasetSettings:
         return self.params.datasets[self.name]
 
+    def path(self, named: Path | str | None) -> Path | None:
+        """Where a file that params.yaml names is."""
+        return self.root / Path(named).expanduser() if named else None
+
+    def extractor(self, name: str) -> ExtractorSettings:
+        settings = self.params.extractors[name]
+        return settings.model_copy(update={"weights": self.path(settings.weights)})
+
+    def estimator(self, name: str) -> EstimatorSettings:
+        """A method's file, if it is the user's, and its settings."""
+        sections: dict[str, Any] = {
+            "fusion": self.params.fusion,
+            "ecc": self.params.ecc,
+            "svm": self.params.ecc,
+        }
+        if name in sections:
+            return EstimatorSettings(settings=sections[name].model_dump())
+        own = self.params.estimators.get(name, EstimatorSettings())
+        return own.model_copy(update={"file": self.path(own.file)})
+
     @property
     def local_source(self) -> Path | None:
         source = self.settings.source
-        local = source and not is_url(source) and not is_s3(source)
-        return Path(source).expanduser() if source and local else None
+        return None if not source or is_url(source) or is_s3(source) else self.path(source)
 
     @property
     def s3_source(self) -> str | None:
@@ -47,27 +72,14 @@ class Workspace:
         return self.local_source if self.local_source and self.in_place else self.data("raw")
 
     @property
-    def corrections(self) -> list[Path]:
-        """A file for each round, so that a later one can't replace an earlier one."""
-        files = Path("corrections", self.name).glob("[!.~]*")
-        return sorted(path for path in files if path.suffix.lower() in TABLES)
-
-    @property
     def manifest(self) -> Path:
         return self.data("manifest.parquet")
-
-    @property
-    def best(self) -> Path:
-        return Path("models", self.name, "best")
 
     def shared_copy(self, image: Path) -> str | S3Object:
         """Where other machines find one of the images."""
         if self.s3_source:
             return S3Object(self.s3_source + image.relative_to(self.images).as_posix())
         return os.path.realpath(image)
-
-    def data(self, *parts: str) -> Path:
-        return Path("data", self.name, *parts)
 
     def features(self, name: str) -> Path:
         return self.data("features", name)
@@ -78,11 +90,38 @@ class Workspace:
     def times(self, stage: str) -> Path:
         return self.data("times", f"{stage}.json")
 
-    def bundle(self, method: str) -> Path:
-        return Path("models", self.name, "methods", method)
-
-    def report(self, kind: str, suffix: str = "") -> Path:
-        return Path("reports", kind, self.name + suffix)
-
     def metrics(self, method: str) -> Path:
         return self.report("metrics") / f"{method}.json"
+
+    @property
+    def is_demo(self) -> bool:
+        return self.name == "demo" and not self.settings.source
+
+    @property
+    def corrections(self) -> Path:
+        return self.root / "corrections" / self.name
+
+    @property
+    def answers(self) -> Path:
+        return self.root / "answers" / self.name
+
+    @property
+    def ledger(self) -> Path:
+        return self.root / "splits" / f"{self.name}.txt"
+
+    @property
+    def names(self) -> Path:
+        return self.root / "names" / f"{self.name}.jsonl"
+
+    @property
+    def best(self) -> Path:
+        return self.root / "models" / self.name / "best"
+
+    def bundle(self, method: str) -> Path:
+        return self.root / "models" / self.name / "methods" / method
+
+    def data(self, *parts: str) -> Path:
+        return self.root.joinpath("data", self.name, *parts)
+
+    def report(self, kind: str, suffix: str = "") -> Path:
+        return self.root / "reports" / kind / (self.name + suffix)

@@ -21,9 +21,9 @@ class Rule:
         if top is not None and top < 1:
             raise TagsmithError(f"top is {top}, but must be at least 1")
         if precision is not None:
-            thresholds = np.array(_threshold_for(bundle, precision))
+            thresholds = bundle.tag_thresholds(_threshold_for(bundle, precision))
         else:
-            thresholds = np.array(0 if top else bundle.thresholds.best_f1)
+            thresholds = bundle.tag_thresholds(0 if top else None)
         return cls(bundle.vocabulary, thresholds, top)
 
     def __call__(self, scores: np.ndarray) -> dict[str, float]:

@@ -10,11 +10,12 @@ import numpy as np
 import onnx
 import spox
 from PIL import Image
+from spox.opset.ai.onnx import v20 as op
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.demo import scene
 from tagsmith.encoders.runtime import Graph
-from tagsmith.photos.images import load_pixels
+from tagsmith.photos.images import load_pixels, preprocessing
 from tagsmith.tagging.outputs import replacing_only_our_own
 from tagsmith.tagging.tagger import Tagger
 
@@ -33,25 +34,29 @@ def export(tagger: Tagger, path: Path, images: Sequence[Path] = ()) -> float:
 
 def _whole_graph(tagger: Tagger) -> onnx.ModelProto:
     bundle = tagger.bundle
-    pixels = spox.argument(spox.Tensor(np.uint8, (1, bundle.size, bundle.size, 3)))
-    vectors = [
-        ndonnx.asarray(spox.inline(onnx.load(encoder.graph))(pixels)[encoder.output])
-        for encoder in bundle.encoders
-    ]
-    x = ndonnx.concat([ndonnx.reshape(vector, (1, -1)) for vector in vectors], axis=1)
-    for step in tagger.model.steps:
-        x = type(step)(**{name: ndonnx.asarray(array) for name, array in vars(step).items()})(x)
-    scores = ndonnx.reshape(x, (1, len(bundle.vocabulary)))
-    model = spox.build({"pixels": pixels}, {"scores": scores.unwrap_spox()})
+    graphs = [spox.inline(onnx.load(encoder.graph)) for encoder in bundle.encoders]
+
+    def score(image: spox.Var) -> list[spox.Var]:
+        alone = op.reshape(image, op.const([1, bundle.size, bundle.size, 3]))
+        vectors = [
+            ndonnx.reshape(ndonnx.asarray(graph(alone)[encoder.output]), (1, encoder.width))
+            for graph, encoder in zip(graphs, bundle.encoders, strict=True)
+        ]
+        x = ndonnx.concat(vectors, axis=1)
+        for step in tagger.model.steps:
+            x = step.traced(x)
+        return [ndonnx.reshape(x, (len(bundle.vocabulary),)).unwrap_spox()]
+
+    # One image at a time: 8-bit layers take their range from all that they see at once.
+    pixels = spox.argument(spox.Tensor(np.uint8, ("images", bundle.size, bundle.size, 3)))
+    [scores] = op.scan([pixels], body=score, num_scan_inputs=1)
+    model = spox.build({"pixels": pixels}, {"scores": scores})
     metadata = {
         "labels": bundle.vocabulary,
-        "thresholds": bundle.thresholds.best_f1,
+        "thresholds": bundle.tag_thresholds().tolist(),
+        "withheld": bundle.withheld,
         "precision_thresholds": bundle.thresholds.precision,
-        "preprocessing": {
-            "size": bundle.size,
-            "steps": "apply the EXIF orientation; convert to RGB over white; "
-            "stretch to size x size, bicubic; pass uint8 as 1 x size x size x 3",
-        },
+        "preprocessing": preprocessing(bundle.size),
         "method": bundle.method,
         "measured": bundle.measured,
         "licences": {encoder.backbone: encoder.licence for encoder in bundle.encoders},
@@ -65,7 +70,7 @@ def _check(tagger: Tagger, path: Path, images: Sequence[Path | bytes]) -> float:
     run, size = Graph(path, "scores"), metadata["preprocessing"]["size"]
     theirs = np.array([run(load_pixels(image, size)) for image in images])
     ours = np.array(tagger.model(images))
-    thresholds = np.array(tagger.bundle.thresholds.best_f1)
+    thresholds = tagger.bundle.tag_thresholds()
     differ = (theirs >= np.array(metadata["thresholds"])) != (ours >= thresholds)
     difference = float(np.abs(theirs - ours).max())
     if not difference <= TOLERANCE or (differ & (np.abs(ours - thresholds) > TOLERANCE)).any():

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from tagsmith.cache.store import Store
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import atomic, file_hash
+from tagsmith.core.files import atomic
+from tagsmith.core.hashing import file_hash
 
 
 @contextmanager
@@ -14,10 +15,17 @@ def replacing_only_our_own(path: Path) -> Iterator[Path]:
     """Like `atomic`. An existing file must be one that tagsmith wrote and nobody has edited."""
     written = Store("files", "outputs")
     key = str(path.resolve())
-    if path.exists() and (not path.is_file() or written.get(key) != file_hash(path).encode()):
-        raise TagsmithError(
-            f"{path} exists, and is not as tagsmith left it; choose another name, or remove it"
-        )
+
+    def refuse_if_theirs() -> None:
+        ours = written.get(key) or written.released([key]).get(key)
+        if path.exists() and (not path.is_file() or ours != file_hash(path).encode()):
+            raise TagsmithError(
+                f"{path} exists, and is not as tagsmith left it; choose another name, or remove it"
+            )
+
+    refuse_if_theirs()
     with atomic(path) as temporary:
         yield temporary
-    written.put([(key, file_hash(path).encode())])
+        content = file_hash(temporary)
+        refuse_if_theirs()  # the run may have taken hours
+    written.put([(key, content.encode())])

@@ -1,90 +1,91 @@
-"""From image files to a model's probabilities, doing no work twice."""
+"""From images to a model's probabilities, doing no work twice."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from itertools import islice
-from pathlib import Path
+from itertools import chain, groupby, islice
+from typing import Any
 
 import numpy as np
 
 from tagsmith.cache.store import Store
-from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.parallel import batches, core_count, threaded, timely_batches
+from tagsmith.core.parallel import batches, core_count
 from tagsmith.encoders import cluster
-from tagsmith.encoders.embedding import EmbeddingCache
-from tagsmith.photos.images import load_pixels
-from tagsmith.photos.inventory import content_hasher
-from tagsmith.photos.places import Place, Shared, fetched, state_of
-from tagsmith.photos.s3 import S3Object
+from tagsmith.photos.in_memory import InMemory
+from tagsmith.photos.places import Place, Shared, state_of
+from tagsmith.tagging.file_embedder import BATCH, embed_files
 from tagsmith.tagging.model import Model, Outcome, or_error
 
-BATCH = 128
 FILES_PER_CORE = 256
-"""So many are looked up together that the cores seldom wait for the next lot."""
+"""So many are looked up together that the cores seldom wait for the next batch."""
+Named = tuple[str, Outcome]
 
 
 class Scorer:
-    """Scores are cached by file. With `address`, what is new goes to that Ray cluster."""
+    """Files' scores are cached, and with `address` those that are new go to that Ray cluster.
 
-    def __init__(self, bundle: Bundle, model: Model, address: str | None = None) -> None:
-        self.bundle, self.model, self.address = bundle, model, address
+    Nothing is kept of an image in memory.
+    """
 
-    def of_files(self, places: Iterable[Place]) -> Iterator[tuple[str, Outcome]]:
+    def __init__(self, model: Model, address: str | None = None) -> None:
+        self.model, self.address = model, address
+
+    def scores(self, images: Iterable[Place | InMemory]) -> Iterator[Named]:
         size = cluster.ROUND if self.address else FILES_PER_CORE * core_count()
-        for lot in batches(places, size):
-            states = [state_of(place) for place in lot]
-            files = [(s, place) for s, place in zip(states, lot, strict=True) if isinstance(s, str)]
-            known = self._scores.get_many(state for state, _ in files)
-            new = self._remembered([(state, place) for state, place in files if state not in known])
-            for place, state in zip(lot, states, strict=True):
-                if not isinstance(state, str):
-                    yield str(place), state
-                elif state in known:
-                    yield str(place), np.frombuffer(known[state], np.float32)
-                else:
-                    yield str(place), next(new)
+        for names, files, others in _sorted_out(images, size):
+            outcomes = self._score_files(files) if files else self.model(others)
+            yield from zip(names, outcomes, strict=True)
 
-    def of_image(self, image: bytes) -> np.ndarray:
-        """Models that 0.1.0 registered call this, from the script that MLflow stored with them."""
-        [outcome] = self.model([image])
-        if not isinstance(outcome, np.ndarray):
-            raise outcome
-        return outcome
+    def vectors(self, images: Iterable[Place | InMemory]) -> Iterator[Named]:
+        for names, files, others in _sorted_out(images, FILES_PER_CORE * core_count()):
+            states = [state_of(place) for place in files]
+            found = [
+                (s, place) for s, place in zip(states, files, strict=True) if isinstance(s, str)
+            ]
+            vectors = chain.from_iterable(embed_files(self.model, found))
+            outcomes = [next(vectors) if isinstance(state, str) else state for state in states]
+            yield from zip(names, outcomes or self.model.embed_all(others), strict=True)
 
     @cached_property
-    def _scores(self) -> Store:
-        return Store("scores", self.bundle.scores_key)
+    def _store(self) -> Store:
+        return Store("scores", self.model.key)
+
+    def _score_files(self, places: list[Place]) -> Iterator[Outcome]:
+        states = [state_of(place) for place in places]
+        files = [(s, place) for s, place in zip(states, places, strict=True) if isinstance(s, str)]
+        known = self._store.get_many(state for state, _ in files)
+        new = self._remembered([(state, place) for state, place in files if state not in known])
+        for state in states:
+            if not isinstance(state, str):
+                yield state
+            else:
+                yield np.frombuffer(known[state], np.float32) if state in known else next(new)
 
     def _remembered(self, files: list[tuple[str, Place]]) -> Iterator[Outcome]:
         """Score the files, and keep the scores under their states as they come."""
-        states, places = (state for state, _ in files), [place for _, place in files]
-        for batch in self._on_cluster(self.address, places) if self.address else self._here(places):
-            scored = zip(islice(states, len(batch)), batch, strict=True)
-            self._scores.put((s, row.tobytes()) for s, row in scored if isinstance(row, np.ndarray))
+        if self.address:
+            work, shared = partial(_score_batch, self.model), [Shared.of(p) for _, p in files]
+            scored = batches(cluster.on_cluster(self.address, work, shared), cluster.BATCH)
+        else:
+            scored = map(self.model.score, embed_files(self.model, files))
+        states = (state for state, _ in files)
+        for batch in scored:
+            pairs = zip(islice(states, len(batch)), batch, strict=True)
+            self._store.put((s, row.tobytes()) for s, row in pairs if isinstance(row, np.ndarray))
             yield from batch
 
-    def _here(self, places: list[Place]) -> Iterator[list[Outcome]]:
-        """Embeddings are cached too, by content, so that a retrained model is quick."""
-        caches = [EmbeddingCache(encoder.key) for encoder in self.bundle.encoders]
-        hash_of = content_hasher()
 
-        def embed(place: Place) -> np.ndarray:
-            content = place.state if isinstance(place, S3Object) else hash_of(Path(place))
-            pixels, vectors = None, []
-            for graph, cache in zip(self.model.graphs, caches, strict=True):
-                if (vector := cache.get(content)) is None:
-                    if pixels is None:
-                        pixels = load_pixels(fetched(place), self.model.size)
-                    cache.put([content], [vector := graph(pixels)])
-                vectors.append(vector)
-            return np.concatenate(vectors)
-
-        return map(self.model.score, timely_batches(threaded(or_error(embed), places), BATCH))
-
-    def _on_cluster(self, address: str, places: list[Place]) -> Iterator[list[Outcome]]:
-        work, shared = partial(_score_batch, self.model), [Shared.of(place) for place in places]
-        return batches(cluster.on_cluster(address, work, shared), cluster.BATCH)
+def _sorted_out(
+    images: Iterable[Any], size: int
+) -> Iterator[tuple[list[str], list[Place], list[InMemory]]]:
+    """Batches of names, each with either files or images in memory."""
+    for are_files, run in groupby(enumerate(images), lambda pair: isinstance(pair[1], Place)):
+        for batch in batches(run, size if are_files else BATCH):
+            items = [image for _, image in batch]
+            if are_files:
+                yield list(map(str, items)), items, []
+            else:
+                yield [f"<image {number}>" for number, _ in batch], [], items
 
 
 def _score_batch(model: Model, batch: list[Shared]) -> list[Outcome]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from tagsmith.core.bundle import Bundle, damaged
 from tagsmith.fusion.step import Fusion
 from tagsmith.learning.steps.calibration import Calibration
+from tagsmith.learning.steps.converted import Converted
 from tagsmith.learning.steps.linear import Columns, Linear, Normalise
 from tagsmith.learning.steps.step import Step
 from tagsmith.papers.deep_cc.voting import Chains
@@ -12,7 +13,7 @@ from tagsmith.papers.densenet_crf.inference import Refinement
 
 STEPS: dict[str, type[Step]] = {
     step.__name__: step
-    for step in (Columns, Normalise, Linear, Calibration, Chains, Refinement, Fusion)
+    for step in (Columns, Normalise, Linear, Calibration, Chains, Refinement, Fusion, Converted)
 }
 
 

@@ -11,11 +11,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import progress
 from tagsmith.core.words import label_key
-from tagsmith.photos.walking import Paths, image_files
+from tagsmith.labels.annotations import Unlisted
+from tagsmith.photos.in_memory import Images, each_image
 from tagsmith.tagging.decisions import Rule
 from tagsmith.tagging.model import Model
 from tagsmith.tagging.scoring import Scorer
@@ -42,30 +42,40 @@ class Ranking:
 
 
 class Tagger:
-    """Wherever `paths` are taken, they are files or folders, one or many, here or in S3."""
+    """Wherever `paths` are taken, they are one image or many. An image is a file or a folder, here
+    or in S3, or else a file's bytes, a PIL image or an array."""
 
-    def __init__(self, scorer: Scorer) -> None:
-        self.scorer, self.bundle, self.model = scorer, scorer.bundle, scorer.model
+    def __init__(self, model: Model, cluster: str | None = None) -> None:
+        if model.bundle.unusable:
+            raise TagsmithError(f"{model.bundle.method} can't tag, since {model.bundle.unusable}")
+        self.model, self.bundle, self._scorer = model, model.bundle, Scorer(model, cluster)
 
     @classmethod
     def load(cls, bundle: str | os.PathLike[str], *, cluster: str | None = None) -> Self:
         """`cluster` is a Ray cluster to do the work: "auto", or "HOST:PORT"."""
-        folder = Path(bundle).expanduser().absolute()
-        record = Bundle.load(folder)
-        return cls(Scorer(record, Model.of(record, folder), cluster))
+        return cls(Model.load(Path(bundle).expanduser().absolute()), cluster)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write a bundle, into a new folder or over an earlier bundle."""
+        self.model.save(Path(folder).expanduser())
 
     @property
     def vocabulary(self) -> list[str]:
         return self.bundle.vocabulary
 
+    @property
+    def withheld(self) -> dict[str, str]:
+        """The words that could not be learned and are never given, each with the reason."""
+        return self.bundle.withheld
+
     def tag(
-        self, paths: Paths, *, top: int | None = None, precision: float | None = None
+        self, paths: Images, *, top: int | None = None, precision: float | None = None
     ) -> list[Tagged]:
         """A result for each image. One that can't be read has an `error`, and stops nothing."""
         return list(self.stream(paths, top=top, precision=precision))
 
     def stream(
-        self, paths: Paths, *, top: int | None = None, precision: float | None = None
+        self, paths: Images, *, top: int | None = None, precision: float | None = None
     ) -> Iterator[Tagged]:
         """Like `tag`, one result at a time and in constant memory."""
         rule = Rule.of(self.bundle, top, precision)
@@ -73,22 +83,44 @@ class Tagger:
             Tagged(path, rule(outcome), dict(zip(self.vocabulary, outcome.tolist(), strict=True)))
             if isinstance(outcome, np.ndarray)
             else Tagged(path, error=str(outcome))
-            for path, outcome in self.scorer.of_files(image_files(paths))
+            for path, outcome in self._scorer.scores(each_image(paths))
         )
 
-    def search(self, paths: Paths, words: str | Iterable[str], *, top: int = 20) -> Ranking:
+    def search(self, paths: Images, words: str | Iterable[str], *, top: int = 20) -> Ranking:
         """The images most likely to show all the words."""
         columns = {self._column(word) for word in ([words] if isinstance(words, str) else words)}
-        files, skipped = list(image_files(paths)), []
+        files, skipped = list(each_image(paths)), []
 
         def matches() -> Iterator[tuple[str, float]]:
-            for path, outcome in progress(self.scorer.of_files(files), "images", len(files)):
+            for path, outcome in progress(self._scorer.scores(files), "images", len(files)):
                 if isinstance(outcome, np.ndarray):
                     yield path, math.prod(map(outcome.item, columns))
                 else:
                     skipped.append(Tagged(path, error=str(outcome)))
 
         return Ranking(heapq.nsmallest(top, matches(), key=lambda m: (-m[1], m[0])), skipped)
+
+    def embed(self, paths: Images) -> np.ndarray:
+        """A row for each image: the encoders' vectors, end to end."""
+        rows = []
+        for name, outcome in self._scorer.vectors(each_image(paths)):
+            if not isinstance(outcome, np.ndarray):
+                raise TagsmithError(f"{name}: {outcome}")
+            rows.append(outcome)
+        return np.reshape(rows, (-1, sum(encoder.width for encoder in self.bundle.encoders)))
+
+    def evaluate(
+        self, images: Images, labels: Any = None, *, unlisted: Unlisted | None = None
+    ) -> dict[str, Any]:
+        """The keys of a metrics file's `test`, and under `words` each word's figures.
+
+        `images` is a folder, with `labels` as for `Project.create`; or else several images, with
+        a list of words for each.
+        """
+        from tagsmith.tagging.measuring import labelled_images, measure
+
+        found, truth = labelled_images(images, labels, unlisted)
+        return measure(self.bundle, self._scorer.scores(found), truth)
 
     def _column(self, word: str) -> int:
         keys = [label_key(label) for label in self.vocabulary]

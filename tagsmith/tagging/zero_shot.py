@@ -7,14 +7,14 @@ import numpy as np
 
 from tagsmith.core.bundle import Bundle, Thresholds
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import atomic
 from tagsmith.core.words import label_key, tidy
+from tagsmith.encoders.backbones import find_weights
 from tagsmith.encoders.extractors import stock_encoder
 from tagsmith.encoders.text import BACKBONE, embed_words
-from tagsmith.encoders.weights import find_weights
 from tagsmith.learning.steps.calibration import Calibration
 from tagsmith.learning.steps.linear import Columns, Linear, Normalise
-from tagsmith.learning.steps.step import Step, save_bundle
+from tagsmith.learning.steps.step import Step, bundle_of
+from tagsmith.tagging.model import Model
 
 NEUTRAL = ("photo", "thing", "object", "scene", "place", "animal", "colour", "texture", "word")
 """A word is judged by how much better it matches than these, which suit any picture a little."""
@@ -42,13 +42,14 @@ def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
         raise TagsmithError("no words were given")
     steps = zero_shot_steps(vocabulary)
     encoder = stock_encoder(find_weights(BACKBONE), "int8")
-    with atomic(folder) as temporary:
-        return save_bundle(
-            temporary,
-            [encoder],
-            steps,
-            method="zero-shot",
-            vocabulary=vocabulary,
-            thresholds=Thresholds(best_f1=[0.5] * len(vocabulary)),
-            measured=False,
-        )
+    thresholds = Thresholds(best_f1=[0.5] * len(vocabulary))
+    bundle = bundle_of(
+        [encoder],
+        steps,
+        method="zero-shot",
+        vocabulary=vocabulary,
+        thresholds=thresholds,
+        measured=False,
+    )
+    Model(bundle, steps).save(folder)
+    return bundle

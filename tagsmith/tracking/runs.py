@@ -9,40 +9,19 @@ import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
-from tagsmith.core.files import atomic, digest, file_hash
-
-os.environ["MLFLOW_DISABLE_TELEMETRY"] = "true"
-os.environ["MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR"] = "false"
-
 import mlflow
+from filelock import FileLock
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, Metric, Param, Run
 
-logging.getLogger("mlflow").setLevel(logging.ERROR)
+from tagsmith.core.files import atomic
+from tagsmith.core.hashing import file_hash
+from tagsmith.tracking.record import RunRecord
+
 KEY = "tagsmith.record"
-
-
-@dataclass(frozen=True)
-class RunRecord:
-    dataset: str
-    method: str
-    params: dict[str, Any]
-    metrics: dict[str, float]
-    curves: list[dict[str, float]] = field(default_factory=list)
-    times: dict[str, float] = field(default_factory=dict)
-    """Like `tags` and `artifacts`, these may differ between two runs that are the same."""
-    tags: dict[str, str] = field(default_factory=dict)
-    artifacts: list[Path] = field(default_factory=list)
-
-    @property
-    def key(self) -> str:
-        return digest(self.dataset, self.method, self.params, self.metrics)
 
 
 class Tracker:
@@ -52,6 +31,11 @@ class Tracker:
             root / "mlruns" if self.client.tracking_uri == _local_uri(root) else None
         )
         self._runs: dict[str, tuple[str, list[Run]]] = {}
+
+    def may_get_pictures(self, allowed: str | None) -> bool:
+        """Only the project's own store, and the one server that its settings name."""
+        uri = self.client.tracking_uri
+        return self._local_artifacts is not None or uri.rstrip("/") == (allowed or "").rstrip("/")
 
     def log(self, record: RunRecord) -> tuple[Run, bool]:
         """The record's run, and whether it is new."""
@@ -111,8 +95,12 @@ class Tracker:
 @contextmanager
 def tracker_for(root: Path) -> Iterator[Tracker]:
     """On `MLFLOW_TRACKING_URI`, or else on the store that a bare `mlflow ui` in `root` finds."""
+    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    os.environ["MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR"] = "false"
     with FileLock(root / "mlflow.db.lock"):
         if not os.environ.get("MLFLOW_TRACKING_URI"):
+            # No connection stays open, or Windows would refuse to rename the new database.
+            os.environ["MLFLOW_SQLALCHEMYSTORE_POOLCLASS"] = "NullPool"
             if not (root / "mlflow.db").exists():
                 with atomic(root / "mlflow.db") as temporary:  # half a schema can't be mended
                     MlflowClient(f"sqlite:///{temporary.as_posix()}").search_experiments()

@@ -1,14 +1,15 @@
-"""The model that MLflow serves. MLflow stores this file as it is, and runs it to load the model."""
+"""The model that MLflow serves. MLflow stores this file as it is, and runs it to load the model.
+
+Every later tagsmith has to run it, so it may use only what the manual documents.
+"""
 
 from typing import Any
 
 import mlflow
-import numpy as np
 import pandas as pd
 from mlflow.pyfunc.model import PythonModel
 
-from tagsmith.tagging.decisions import Rule
-from tagsmith.tagging.tagger import Tagger
+from tagsmith import Tagger
 
 
 class ServedTagger(PythonModel):
@@ -20,11 +21,8 @@ class ServedTagger(PythonModel):
     ) -> list[dict[str, Any]]:
         """A column `image` of files' bytes in; for each, {"tags": ...} or {"error": ...} out."""
         wanted = {name: value or None for name, value in (params or {}).items()}
-        rule = Rule.of(self.tagger.bundle, **wanted)
-        return [
-            {"tags": rule(outcome)} if isinstance(outcome, np.ndarray) else {"error": str(outcome)}
-            for outcome in self.tagger.model([bytes(image) for image in model_input["image"]])
-        ]
+        results = self.tagger.tag([bytes(image) for image in model_input["image"]], **wanted)
+        return [{"error": r.error} if r.error else {"tags": r.tags} for r in results]
 
 
 mlflow.models.set_model(ServedTagger())

@@ -65,10 +65,17 @@ def test_a_failure_says_how_to_supply_the_data(server, tmp_path, name, cause):
 
 
 @pytest.mark.parametrize("name", ["../escaped", "a/../../escaped", "..\\escaped"])
-def test_nothing_is_unpacked_outside_the_folder(tmp_path, name):
+def test_nothing_is_unzipped_outside_the_folder(tmp_path, name):
     (tmp_path / "a.zip").write_bytes(zipped(name))
+    fetch(str(tmp_path / "a.zip"), None, tmp_path / "raw", "")
+    assert [path.relative_to(tmp_path).parts[0] for path in tmp_path.rglob("escaped")] == ["raw"]
+
+
+def test_a_tar_that_leads_out_of_its_folder_is_refused(tmp_path):
+    with tarfile.open(tmp_path / "a.tar", "w") as archive:
+        archive.addfile(tarfile.TarInfo("a/../../escaped"), io.BytesIO())
     with pytest.raises(TagsmithError, match="leads out"):
-        fetch(str(tmp_path / "a.zip"), None, tmp_path / "raw", "")
+        fetch(str(tmp_path / "a.tar"), None, tmp_path / "raw", "")
     assert not (tmp_path / "escaped").exists()
 
 

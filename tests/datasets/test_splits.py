@@ -97,3 +97,14 @@ def test_the_ledger_holds_splits_through_additions_and_renames(prepare, tmp_path
         picture(tmp_path / f"photos/{number}.png", number)
     (tmp_path / "old").rename(tmp_path / "photos/old")
     assert list(prepare().loc["old/" + before.index, "split"]) == list(before["split"])
+
+
+def test_photos_that_are_away_for_a_run_come_back_to_their_splits(prepare, tmp_path):
+    before = prepare()
+    for folder in "02468":
+        (tmp_path / "photos" / folder).rename(tmp_path / folder)
+    picture(tmp_path / "photos/new.png", 99)
+    prepare()
+    for folder in "02468":
+        (tmp_path / folder).rename(tmp_path / "photos" / folder)
+    assert prepare().loc[before.index, "split"].equals(before["split"])

@@ -1,8 +1,9 @@
-from helpers import manifest_of
+from helpers import manifest_of, offline_page
 
 from tagsmith.datasets.catalogue import Benchmark
 from tagsmith.datasets.checks import checks_for
 from tagsmith.datasets.validation import validate
+from tagsmith.evaluation.pages import validation_page
 
 
 def test_each_fault_is_found_and_its_rows_are_named(tmp_path):
@@ -14,7 +15,7 @@ def test_each_fault_is_found_and_its_rows_are_named(tmp_path):
         hash=["same", "b", "same", "d"],
         group=[0, 1, 0, 2],
     )
-    findings = validate(checks_for(manifest, Benchmark({"images": 5, "test images": 1})), tmp_path)
+    findings = validate(checks_for(manifest, Benchmark({"images": 5, "test images": 1})))
     failed = {f.claim: (f.gates, f.rows) for f in findings if f.failures}
     copies = ["a.jpg (train)", "c.jpg (test)"]
     assert failed == {
@@ -27,6 +28,13 @@ def test_each_fault_is_found_and_its_rows_are_named(tmp_path):
         "every label has a training image": (False, ["Cat"]),
         "no near-duplicates lie in two splits": (False, copies),
     }
-    pages = "".join(path.read_text() for path in tmp_path.rglob("*.html"))
-    assert "&lt;b&gt;x" in pages
-    assert "<b>x</b>" not in pages
+
+
+def test_the_page_works_offline_names_the_images_and_keeps_text_as_text(tmp_path):
+    name, word = "<b>a</b> & $b.jpg", "R&D <i>"
+    manifest = manifest_of([[word]] * 3, ["val", "test", "val"], id=[name, "b.jpg", name])
+    page = tmp_path / "index.html"
+    page.write_text(validation_page("toy", validate(checks_for(manifest, None))), encoding="utf-8")
+    with offline_page(page) as shown:
+        assert {name, word} <= set(shown.locator("li").all_inner_texts())
+        assert "Failed: ids are unique" in shown.inner_text("body")

@@ -2,21 +2,19 @@
 
 import json
 import shutil
-import sys
 
 import numpy as np
 import pytest
-from helpers import editing_params, picture, run
+from helpers import TAGSMITH, editing_params, picture, run
 
 from benchmarks.processes import LOCAL_RAY, background, free_port, local_cluster, wait_until
 from tagsmith import Tagger, TagsmithError
+from tagsmith.cache.folder import cache_folder
 from tagsmith.core.features import Features
-from tagsmith.core.files import cache_folder
 from tagsmith.datasets.fetching import copy_from_s3
 from tagsmith.photos.places import Shared
 
-pytestmark = pytest.mark.xdist_group("cluster")
-TAGSMITH = (sys.executable, "-m", "tagsmith")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 MODEL = "models/toy/methods/fusion-tiny"
 
 
@@ -152,7 +150,7 @@ def test_a_missing_object_is_skipped_and_a_missing_bucket_is_an_error(project, b
     tagger = Tagger.load(project / MODEL)
     results = tagger.tag([f"{bucket}/scene", f"{bucket}/scenes/scene-001.jpg"])
     assert [result.error for result in results] == ["there is no such object", None]
-    with pytest.raises(TagsmithError, match="NoSuchBucket"):
+    with pytest.raises(TagsmithError, match="nowhere"):
         tagger.tag("s3://nowhere/photos")
 
 

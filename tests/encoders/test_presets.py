@@ -4,23 +4,28 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
+from helpers import listed
 from huggingface_hub import try_to_load_from_cache
 
-from tagsmith.core.files import file_hash
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.datasets.demo import scene
 from tagsmith.encoders import accelerated
-from tagsmith.encoders.extractors import extract, load_network, stock_encoder
+from tagsmith.encoders.backbones import BACKBONES, find_weights, load_network
+from tagsmith.encoders.embedding import run_graph
+from tagsmith.encoders.extractors import extract, stock_encoder
 from tagsmith.encoders.runtime import Graph
 from tagsmith.encoders.settings import ExtractorSettings
-from tagsmith.encoders.weights import REPOSITORIES, find_weights
 from tagsmith.learning.steps.step import run_steps
 from tagsmith.photos.images import load_pixels
 from tagsmith.tagging.zero_shot import zero_shot_steps
 
+pytestmark = pytest.mark.slow
+
 
 def downloaded(backbone):
-    if not isinstance(try_to_load_from_cache(REPOSITORIES[backbone], "model.safetensors"), str):
+    source = BACKBONES[backbone].source
+    cached = try_to_load_from_cache(source.repository, "model.safetensors", revision=source.commit)
+    if not isinstance(cached, str):
         pytest.skip(f"{backbone} has not been downloaded")
     return find_weights(backbone)
 
@@ -28,12 +33,12 @@ def downloaded(backbone):
 def test_the_fast_path_is_close_to_floats_whatever_else_is_in_the_batch(
     scenes, monkeypatch, tmp_path
 ):
-    weights, paths = downloaded("dinov2-small"), sorted(scenes.glob("*.jpg"))[:6]
+    weights, photos = downloaded("dinov2-small"), listed(sorted(scenes.glob("*.jpg"))[:6])
     settings = ExtractorSettings(backbones=["dinov2-small"])
-    fast = extract(settings, paths, [file_hash(path) for path in paths], "cpu").matrix
-    exact = np.array(list(accelerated.run(load_network(weights), paths, 224, "cpu")))
+    fast = extract(settings, photos, "cpu").matrix
+    exact = np.array(list(accelerated.run(load_network(weights), photos, 224, "cpu")))
     assert torch.cosine_similarity(torch.tensor(fast), torch.tensor(exact)).mean() > 0.95
-    alone = extract(settings, paths[3:4], ["not in the cache"], "cpu").matrix
+    alone = list(run_graph(stock_encoder(weights, "int8"), photos[3:4]))
     np.testing.assert_array_equal(alone[0], fast[3])
 
 
@@ -58,16 +63,16 @@ def test_siglips_image_tower_is_googles(scenes):
     ours = load_network(weights)
     ours.prepare_for_int8()
     pixels = torch.randint(255, (1, 224, 224, 3), dtype=torch.uint8)
-    theirs = SiglipVisionModel.from_pretrained(REPOSITORIES["siglip2-base"])
+    theirs = SiglipVisionModel.from_pretrained(weights.path.parent)
     with torch.no_grad():
         expected = theirs(pixel_values=pixels.permute(0, 3, 1, 2) / 127.5 - 1).pooler_output
         torch.testing.assert_close(ours(pixels)[:, :768], expected, atol=1e-3, rtol=0)
 
 
 def test_a_bare_list_of_words_finds_what_they_name(scenes):
-    paths = sorted(scenes.glob("*.jpg"))[:10]
+    photos = listed(sorted(scenes.glob("*.jpg"))[:10])
     features = np.array(
-        list(accelerated.run(load_network(downloaded("siglip2-base")), paths, 224, "cpu"))
+        list(accelerated.run(load_network(downloaded("siglip2-base")), photos, 224, "cpu"))
     )
     words = ["cactus", "boat"]
     truth = np.array([[word in scene(number)[1] for word in words] for number in range(10)])

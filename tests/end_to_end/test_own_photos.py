@@ -5,21 +5,20 @@ import csv
 import json
 import os
 import shutil
-import sys
 import zipfile
 
 import pandas as pd
 import pytest
 import requests
-from helpers import REPOSITORY, editing_params, picture, run, stages_run
+from helpers import REPOSITORY, TAGSMITH, editing_params, offline_page, picture, run, stages_run
 
 from benchmarks.processes import background, free_port, listening, wait_until
 from tagsmith import Tagger, TagsmithError
 from tagsmith.datasets.demo import scene
+from tagsmith.photos.sidecars import write_tags
 
-pytestmark = pytest.mark.xdist_group("own photos")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("own photos")]
 MARKUP, FORMULA = "<b>x</b>", "=1+1"
-TAGSMITH = (sys.executable, "-m", "tagsmith")
 
 
 def add_scenes(home, numbers):
@@ -80,8 +79,7 @@ def test_by_default_photos_are_linked_and_nothing_is_overwritten(home):
     assert before == {path: path.stat().st_mtime_ns for path in (home / "photos").iterdir()}
     assert "not empty" in run(home, *TAGSMITH, "init", "linked", status=1).stderr
 
-    (home / "photos/<i>0.jpg.xmp").write_text("<sidecar/>")
-    picture(home / "photos/unlabelled.jpg")
+    write_tags(home / "photos/<i>0.jpg", ["boat"])
     assert stages_run(run(linked, "dvc", "repro", "prepare")) == set()
     with (home / "site/tagsmith/datasets/splits.py").open("r+") as upgraded:
         size = len(upgraded.read().encode())
@@ -101,7 +99,7 @@ def test_a_bad_file_is_skipped_and_the_status_says_so(model, folder):
     assert "Tagged 3 of 4 images; skipped 1" in result.stderr
     assert all("tagsmith:Tags" in (folder / f"{line['path']}.xmp").read_text() for line in tagged)
     run(folder, *TAGSMITH, "untag", ".", status=3)
-    assert not any("rdf:li" in path.read_text() for path in folder.glob("*.xmp"))
+    assert not list(folder.glob("*.xmp"))
 
 
 def test_output_files_keep_text_as_text_and_never_replace_a_users_file(model, folder):
@@ -144,7 +142,7 @@ def test_search_ranks_by_all_the_words_and_notices_a_changed_file(model, folder)
         ("*.safetensors", lambda content: content[:-4] + b"1234", "does not match its checksum"),
         ("*.json", lambda content: content[:99], "bundle.json is not valid"),
         ("*.json", lambda content: content.replace(b'"Fusion"', b'"os.system"'), "its steps"),
-        ("*.json", lambda content: content.replace(b'"format": 1', b'"format": 2'), "upgrade"),
+        ("*.json", lambda content: content.replace(b'"format": 2', b'"format": 3'), "upgrade"),
     ],
 )
 def test_a_damaged_or_newer_bundle_gets_a_clear_error(model, tmp_path, pattern, damage, message):
@@ -154,24 +152,35 @@ def test_a_damaged_or_newer_bundle_gets_a_clear_error(model, tmp_path, pattern, 
         Tagger.load(tmp_path / "copy")
 
 
-def test_the_export_alone_is_enough_to_tag(model, folder):
+def test_the_export_and_its_metadata_alone_are_enough_to_tag_a_batch(model, tmp_path):
     import numpy as np
     import onnxruntime
-    from PIL import Image
+    from PIL import Image, ImageOps
 
-    run(folder, *TAGSMITH, "export", "--model", model, "-o", "model.onnx", "--check", ".")
-    session = onnxruntime.InferenceSession(folder / "model.onnx")
+    photos = [tmp_path / name for name in ("large.jpg", "large.png", "turned.jpg")]
+    for number, photo in enumerate(photos):
+        grain = Image.effect_noise((2400, 1800), 80).convert("RGB")
+        (exif := Image.Exif())[0x0112] = 6 if number == 2 else 1
+        Image.blend(scene(number)[0].resize(grain.size), grain, 0.3).save(photo, exif=exif)
+    run(tmp_path, *TAGSMITH, "export", "--model", model, "-o", "model.onnx", "--check", ".")
+    session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
     about = {k: json.loads(v) for k, v in session.get_modelmeta().custom_metadata_map.items()}
-    image = Image.open(folder / "-0 é.JPG").resize([about["preprocessing"]["size"]] * 2)
-    [[scores]] = session.run(None, {"pixels": np.asarray(image)[None]})
-    tags = set(np.array(about["labels"])[scores >= about["thresholds"]])
-    assert tags == set(Tagger.load(model).tag(folder / "-0 é.JPG")[0].tags) != set()
+
+    def pixels(photo, size, draft, resample, reducing_gap, **_):
+        (image := Image.open(photo)).draft(None, draft)
+        upright = ImageOps.exif_transpose(image).convert("RGB")
+        return upright.resize((size, size), Image.Resampling[resample], reducing_gap=reducing_gap)
+
+    batch = np.stack([pixels(photo, **about["preprocessing"]) for photo in photos])
+    [scores] = session.run(None, {"pixels": batch})
+    for row, result in zip(scores, Tagger.load(model).tag(photos), strict=True):
+        np.testing.assert_allclose(row, list(result.scores.values()), atol=1e-4)
+        assert set(np.array(about["labels"])[row >= about["thresholds"]]) == set(result.tags)
 
 
 def test_mlflow_serves_the_champion(project, model, folder):
     port, photo = free_port(), folder / "-0 é.JPG"
-    command = ["mlflow", "models", "serve", "-m", "models:/tagsmith-images@champion"]
-    with background(project, *command, "--env-manager", "local", "-p", port) as server:
+    with background(project, *TAGSMITH, "serve", "--port", port) as server:
         wait_until(lambda: listening(port), server)
         images = [base64.b64encode(content).decode() for content in (photo.read_bytes(), b"no")]
         request = {
@@ -185,18 +194,7 @@ def test_mlflow_serves_the_champion(project, model, folder):
 
 
 def test_the_report_works_offline_and_keeps_text_as_text(project):
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=quiet)
-        page, errors, fetched = browser.new_page(offline=True), [], []
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: fetched.append(request.url))
-        page.goto(address := (project / "reports/pages/images.html").as_uri())
+    with offline_page(project / "reports/pages/images.html") as page:
         cards = page.locator("#cards article")
         everything = cards.count()
         page.select_option("#label-filter", label=MARKUP)
@@ -208,7 +206,6 @@ def test_the_report_works_offline_and_keeps_text_as_text(project):
         examples = list(map(int, page.locator("#labels td:nth-child(2)").all_inner_texts()))
         assert examples == sorted(examples)
         assert "broken.jpg" in page.inner_text("#data")
-        assert (errors, [url for url in fetched if not url.startswith("data:")]) == ([], [address])
 
 
 def test_a_teammate_recomputes_nothing_then_corrects_a_label_and_adds_photos(project, tmp_path):

@@ -14,7 +14,7 @@ from benchmarks.processes import background, wait_until
 from tagsmith import Tagger
 from tagsmith.tagging.export import export
 
-pytestmark = pytest.mark.xdist_group("pipeline")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("pipeline")]
 METHODS = ["cnn-tiny", "crf-cnn-tiny", "crf_pairs-cnn-tiny", "dccnn"]
 METHODS += ["ecc-tiny_tuned", "fusion-tiny", "svm-tiny_tuned"]
 

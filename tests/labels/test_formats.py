@@ -8,8 +8,9 @@ from helpers import picture
 from tagsmith import TagsmithError
 from tagsmith.datasets.benchmarks import corel5k, siftflow, voc
 from tagsmith.labels.collection import collect
+from tagsmith.labels.formats import FORMATS
 from tagsmith.labels.options import LabelOptions
-from tagsmith.labels.reading import FORMATS, read_labels
+from tagsmith.labels.reading import read_labels
 
 RIGHT = {"a.jpg": ["café", "no"], "b.jpg": ["no"], "c.jpg": []}
 NAMES = ["no", "café"]

@@ -4,23 +4,31 @@ import ndonnx
 import numpy as np
 import onnxruntime
 import pytest
-from helpers import toy_problem
+from helpers import REPOSITORY, toy_problem
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV
 
+from tagsmith.core.features import Features
 from tagsmith.core.metrics import mean_average_precision
-from tagsmith.fusion.estimator import FusionTagger
+from tagsmith.learning.adapter import Adapted
 from tagsmith.learning.calibration import Calibrator
+from tagsmith.learning.task import Task
 from tagsmith.papers.deep_cc.chains import ClassifierChains
 from tagsmith.papers.deep_cc.svm import IndependentSVMs
 from tagsmith.papers.densenet_crf.crf import ConceptCRF
+from tagsmith.project.methods import METHODS, build_method
+from tagsmith.project.workspace import Workspace
 
-ON_FEATURES = [IndependentSVMs(), ClassifierChains(chains=3), FusionTagger()]
+PARAMS = Workspace.open(REPOSITORY)
+TASKS = {n: Task(Features(np.empty(0), [], []), [], PARAMS.estimator(n).settings) for n in METHODS}
+OWN = [LogisticRegression(), Ridge()]
+ON_FEATURES = [*(build_method(*pair) for pair in TASKS.items()), *map(Adapted, OWN)]
 ON_SCORES = [Calibrator(), ConceptCRF(pair_penalty=10)]
 
 
-@pytest.fixture(params=ON_FEATURES + ON_SCORES, ids=lambda method: type(method).__name__)
+@pytest.fixture(params=ON_FEATURES + ON_SCORES, ids=lambda method: repr(method)[:30])
 def case(request):
     X, Y = toy_problem(images=150, labels=18)
     if request.param in ON_SCORES:
@@ -33,7 +41,7 @@ def test_it_learns_and_gives_probabilities(case):
     with pytest.raises(NotFittedError):
         method.predict_proba(X)
     p = method.fit(X[:110], Y[:110]).predict_proba(X[110:])
-    assert ((p >= 0) & (p <= 1)).all()
+    assert ((p >= 0) & (p <= 1)).all() or isinstance(method, Adapted)  # those are calibrated later
     assert mean_average_precision(Y[110:], p) > 0.6
     np.testing.assert_array_equal(clone(method).fit(X[:110], Y[:110]).predict_proba(X[110:]), p)
 
@@ -55,7 +63,7 @@ def test_its_steps_compute_the_same_in_onnx(case):
     method, X, Y = case
     x = result = ndonnx.argument(shape=(5, X.shape[1]), dtype=ndonnx.float32)
     for step in method.fit(X, Y).steps_:
-        result = type(step)(**{k: ndonnx.asarray(v) for k, v in vars(step).items()})(result)
+        result = step.traced(result)
     session = onnxruntime.InferenceSession(
         ndonnx.build({"x": x}, {"y": result}).SerializeToString()
     )

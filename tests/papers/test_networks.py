@@ -1,16 +1,17 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
-from helpers import toy_problem
+from helpers import listed, manifest_of, toy_problem
 from safetensors.torch import save_file
 from torch import nn
 
 from tagsmith import TagsmithError
-from tagsmith.core.files import file_hash
 from tagsmith.encoders import accelerated
+from tagsmith.encoders.backbones import find_weights, load_network
 from tagsmith.encoders.embedding import embed, run_graph
-from tagsmith.encoders.networks import _TimmBody, load_backbone, parameter_count
-from tagsmith.encoders.weights import find_weights
+from tagsmith.encoders.networks import TimmBody, parameter_count
 from tagsmith.papers.cm_supplement.costs import costs
 from tagsmith.papers.cm_supplement.networks import DoubleChannel, cm_supplement, plain_cnn, rarity
 from tagsmith.papers.training.examples import Examples, random_view
@@ -106,7 +107,7 @@ def test_a_nan_loss_stops_with_a_message(tmp_path):
 def test_the_two_halves_compute_the_whole(name):
     import timm
 
-    body = _TimmBody(timm.create_model(name)).eval()
+    body = TimmBody(timm.create_model(name)).eval()
     pixels = torch.randint(255, (2, 224, 224, 3), dtype=torch.uint8)
     early, last = split_before_last_block(body, name)
     torch.testing.assert_close(last(early(pixels)), body(pixels))
@@ -116,9 +117,8 @@ def test_the_two_halves_compute_the_whole(name):
 
 @pytest.mark.parametrize("tune", ["head", "last_block", "all"])
 def test_a_fine_tuned_graph_gives_what_training_saw(tune, scenes, tiny_weights, tmp_path):
-    paths = sorted(scenes.glob("*.jpg"))[:12]
-    hashes = [file_hash(path) for path in paths]
-    job = Job(paths, hashes, toy_problem(12)[1], np.arange(8), np.arange(8, 12), "cpu", tmp_path)
+    photos = listed(sorted(scenes.glob("*.jpg"))[:12])
+    job = Job(photos, toy_problem(12)[1], np.arange(8), np.arange(8, 12), "cpu", tmp_path)
     settings = FinetuneSettings(
         backbone="test_resnet",
         weights=tiny_weights,
@@ -128,13 +128,13 @@ def test_a_fine_tuned_graph_gives_what_training_saw(tune, scenes, tiny_weights, 
         loss="softmax",
     )
     fitted = finetune(settings, job)
-    np.testing.assert_allclose(list(run_graph(fitted.encoder, paths)), fitted.scores, atol=1e-3)
+    np.testing.assert_allclose(list(run_graph(fitted.encoder, photos)), fitted.scores, atol=1e-3)
     features = fitted.encoder.as_features(fitted.details["feature_width"])
-    cached = embed(features, paths, hashes, compute=pytest.fail)
-    np.testing.assert_allclose(list(run_graph(features, paths)), cached, atol=1e-3)
+    cached = embed(features, photos, compute=pytest.fail)
+    np.testing.assert_allclose(list(run_graph(features, photos)), cached, atol=1e-3)
 
-    stock = load_backbone(find_weights("test_resnet", tiny_weights))
-    untouched = np.array(list(accelerated.run(stock, paths, stock.size, "cpu")))
+    stock = load_network(find_weights("test_resnet", tiny_weights))
+    untouched = np.array(list(accelerated.run(stock, photos, stock.size, "cpu")))
     assert np.allclose(untouched, cached, atol=1e-4) == (tune == "head")
 
 
@@ -144,7 +144,7 @@ def test_alexnet_gives_fc7_after_its_relu_and_can_be_tuned_on_crops(tmp_path):
 
     reference = alexnet().eval()
     torch.save(reference.state_dict(), tmp_path / "alexnet.pth")
-    backbone = load_backbone(find_weights("alexnet", tmp_path / "alexnet.pth"))
+    backbone = load_network(find_weights("alexnet", tmp_path / "alexnet.pth"))
     pixels = torch.randint(255, (1, 227, 227, 3), dtype=torch.uint8)
     reference.classifier[6] = nn.Identity()
     images = normalize(
@@ -160,6 +160,36 @@ def test_alexnet_gives_fc7_after_its_relu_and_can_be_tuned_on_crops(tmp_path):
 def test_the_wrong_weights_are_refused(tmp_path):
     save_file({"other": torch.zeros(1)}, tmp_path / "other.safetensors")
     with pytest.raises(TagsmithError, match="can't load other"):
-        load_backbone(find_weights("test_resnet", tmp_path / "other.safetensors"))
+        load_network(find_weights("test_resnet", tmp_path / "other.safetensors"))
     with pytest.raises(TagsmithError, match="unknown backbone 'resnet5'"):
         find_weights("resnet5")
+
+
+def test_a_network_neither_learns_from_the_validation_photos_nor_stops_by_them(tmp_path):
+    splits = ["train", "train", "val", "test"] * 20
+    job = Job.of(manifest_of([["cat"]] * 80, splits), Path(), "cpu", tmp_path)
+    assert {splits[row] for row in [*job.train, *job.stopping]} == {"train"}
+    assert (len(job.train), len(job.stopping), len({*job.train, *job.stopping})) == (35, 5, 40)
+    assert job.targets[:4, 0].tolist() == [1, 1, -1, -1]
+
+
+def test_a_damaged_checkpoint_is_trained_past(tmp_path):
+    history = trainer().fit(checkpoint := tmp_path / "checkpoint.pt")
+    checkpoint.write_bytes(checkpoint.read_bytes()[:999])
+    assert trainer().fit(checkpoint).curves == history.curves
+
+
+def test_a_card_runs_without_tf32_and_mps_without_channels_last(scenes):
+    class Probe(nn.Module):
+        def forward(self, pixels):
+            self.seen = torch.backends.cudnn.conv.fp32_precision
+            return pixels.flatten(1)
+
+    before = torch.backends.cudnn.conv.fp32_precision
+    next(accelerated.run(probe := Probe(), listed([scenes / "scene-000.jpg"]), 8, "cpu"))
+    assert (before, probe.seen, torch.backends.cudnn.conv.fp32_precision) == (
+        "tf32",
+        "ieee",
+        "tf32",
+    )
+    assert accelerated.memory_format("mps") == torch.contiguous_format

@@ -111,5 +111,6 @@ def test_walking_follows_links_but_not_loops_and_passes_over_hidden_files(tmp_pa
         picture(tmp_path / name)
     (tmp_path / "photos/linked").symlink_to(tmp_path / "elsewhere")
     (tmp_path / "photos/loop").symlink_to(tmp_path / "photos")
+    (tmp_path / "photos/itself").symlink_to("itself")
     found = [os.path.relpath(path, tmp_path) for path in image_files(tmp_path / "photos")]
     assert found == ["photos/b é.JPG", "photos/linked/d.png"]

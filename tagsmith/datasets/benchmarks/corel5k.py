@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from scipy.io import loadmat
-
 from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.benchmarks import folder_with
 from tagsmith.labels.annotations import Annotations, Entry
 
 
 def read(root: Path) -> Annotations:
+    from scipy.io import loadmat  # slow to import, and `plan` seldom needs it
+
     folder = folder_with("corel5k_words.txt", root, "Corel5k")
     words = (folder / "corel5k_words.txt").read_text().split()
     entries = []

@@ -6,13 +6,14 @@ Its 200 standard test images are not used: the CRF paper splits at random.
 from pathlib import Path
 
 import numpy as np
-from scipy.io import loadmat
 
 from tagsmith.datasets.benchmarks import folder_with
 from tagsmith.labels.annotations import Annotations, Entry
 
 
 def read(root: Path) -> Annotations:
+    from scipy.io import loadmat  # slow to import, and `plan` seldom needs it
+
     folder = folder_with("SemanticLabels/classes.mat", root, "the LabelMe subset")
     masks = folder / "SemanticLabels"
     classes = [name.strip() for name in loadmat(masks / "classes.mat", squeeze_me=True)["names"]]

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.labels.annotations import Entry, Problem
+from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.source import LabelSource
+
+UNLISTED: Unlisted = "no"
 
 MARKS = ('"images"', '"categories"')
 

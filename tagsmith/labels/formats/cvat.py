@@ -2,9 +2,11 @@
 
 from tagsmith.core.text import read_bytes
 from tagsmith.core.xml import parse_xml
-from tagsmith.labels.annotations import Entry
+from tagsmith.labels.annotations import Entry, Unlisted
 from tagsmith.labels.image_names import split_named
 from tagsmith.labels.source import LabelSource
+
+UNLISTED: Unlisted = "no"
 
 
 def recognises(source: LabelSource) -> bool:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from tagsmith.labels.annotations import Entry
+from tagsmith.labels.annotations import Entry, Unlisted
 from tagsmith.labels.source import LabelSource
-from tagsmith.photos.images import UnreadableImageError
-from tagsmith.photos.inventory import content_hasher
+from tagsmith.photos.inventory import survey
+
+UNLISTED: Unlisted = "unknown"
 
 
 def _labelled(source: LabelSource) -> dict[str, list[str]]:
@@ -22,14 +23,12 @@ def recognises(source: LabelSource) -> bool:
 
 
 def read(source: LabelSource) -> list[Entry]:
-    hash_of = content_hasher()
-    by_content: dict[str, list[str]] = defaultdict(list)
+    labelled = _labelled(source)
+    facts = survey(source.index.folder / image for image in labelled)
+    by_photo: dict[str, list[str]] = defaultdict(list)
     entries = []
-    for image, labels in _labelled(source).items():
-        try:
-            shared = by_content[hash_of(source.index.folder / image)]
-        except UnreadableImageError:
-            shared = []  # reported with the other unreadable images
+    for (image, labels), photo in zip(labelled.items(), facts, strict=True):
+        shared = by_photo[photo.identity or image]  # an unreadable one is reported later
         shared.extend(labels)
         entries.append(Entry(image, shared, place=image))
     return entries

@@ -2,18 +2,21 @@
 
 from pathlib import Path
 
-from tagsmith.cache.store import per_file
+from tagsmith.cache.files import per_file
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import progress
-from tagsmith.core.recipes import code_hash
-from tagsmith.labels.annotations import Entry, Problem
+from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.source import LabelSource
 from tagsmith.photos.keywords import keywords_by_people, sidecars_of
+
+UNLISTED: Unlisted = "unknown"
+VERSION = 1
+"""Raise it when the same files would give other keywords, since they are cached."""
 
 
 def read(source: LabelSource) -> list[Entry]:
     remembered = per_file(
-        f"keywords-{code_hash('photos/keywords', 'labels/formats/keywords')}",
+        f"keywords-{VERSION}",
         _labels,
         also=sidecars_of,
     )

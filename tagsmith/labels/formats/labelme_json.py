@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.labels.annotations import Entry
+from tagsmith.labels.annotations import Entry, Unlisted
 from tagsmith.labels.source import LabelSource
+
+UNLISTED: Unlisted = "no"
 
 
 def recognises(source: LabelSource) -> bool:

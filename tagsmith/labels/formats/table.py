@@ -2,15 +2,18 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.labels.annotations import Entry, Problem
+from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.source import LabelSource
 from tagsmith.labels.tables.grids import DELIMITED, JSON_LINES, SPREADSHEETS, Row, candidate_grids
-from tagsmith.labels.tables.layout import Table, tick
+from tagsmith.labels.tables.layout import Table, number, yes_or_no
 from tagsmith.labels.tables.tag_lists import NONE, choose_separator, split_cell
+
+UNLISTED: Unlisted = "unknown"
 
 SUFFIXES = (*DELIMITED, *SPREADSHEETS, *JSON_LINES)
 OUR_HEADER = ["path", "tags", "scores", "error"]
@@ -57,39 +60,68 @@ def _read_file(source: LabelSource, path: Path) -> list[Entry]:
     if not columns:
         raise TagsmithError(
             f"{table.name} has one column, but needs image names and their tags; "
-            "for a bare list of words, use `tagsmith zero-shot`"
+            "for a bare list of words, use --words, or `tagsmith zero-shot`"
         )
     if ticked:
         if path.name == "_classes.csv":  # Roboflow's column for images with no class
             columns = [column for column in columns if table.title(column) != "Unlabeled"]
         source.notes.append(f"a column of ticks for each of {len(columns)} labels")
-        tags, row_per_tag = [_ticked_labels(table, row, columns) for row in table.rows], False
+        said, row_per_tag = _ticked_labels(source, table, columns), False
     else:
         tags, row_per_tag = _listed_labels(source, table, columns)
+        said = [_with_verdict(table, *pair) for pair in zip(table.rows, tags, strict=True)]
 
     entries: list[Entry] = []
     first: dict[str, Entry] = {}
-    for row, labels, split in zip(table.rows, tags, table.splits(), strict=True):
+    for row, entry, split in zip(table.rows, said, table.splits(), strict=True):
         image, place = row[table.image_column], f"{table.name} line {row.number}"
         if not image:
             source.problems.append(Problem("missing", place, "the row names no image"))
-        elif row_per_tag and image in first and not set(labels) & set(first[image].labels):
-            first[image].labels.extend(labels)
+        elif row_per_tag and image in first and not set(entry.labels) & set(first[image].labels):
+            first[image].absorb(entry)
         else:
-            entries.append(Entry(source.beside(path, image), labels, split=split, place=place))
+            entries.append(
+                replace(entry, image=source.beside(path, image), split=split, place=place)
+            )
             first.setdefault(image, entries[-1])
     return entries
 
 
-def _ticked_labels(table: Table, row: Row, columns: list[int]) -> list[str]:
-    _refuse_extra_cells(table, row)
-    for column in columns:
-        if tick(row[column]) is None:
+def _ticked_labels(source: LabelSource, table: Table, columns: list[int]) -> list[Entry]:
+    """A blank is a no among ticks alone, but unknown in a table that writes its noes out."""
+    for row in table.rows:
+        _refuse_extra_cells(table, row)
+        if odd := [column for column in columns if yes_or_no(row[column]) is None]:
             raise TagsmithError(
-                f"{table.name} line {row.number}: {row[column]!r} under {table.title(column)!r} is "
+                f"{table.name} line {row.number}: {row[odd[0]]!r} under {table.title(odd[0])!r} is "
                 "neither 0 nor 1; mend it, or name the columns to read with --label-column"
             )
-    return [table.title(column) for column in columns if tick(row[column])]
+    rows = [{table.title(column): row[column] for column in columns} for row in table.rows]
+    written = {cell for row in rows if any(row.values()) for cell in row.values()}
+    if {0, -1} <= set(map(number, written)):
+        raise TagsmithError(
+            f"{table.name} has both 0 and -1, and either could mean unknown; "
+            "leave the unknown cells blank"
+        )
+    partial = "" in written and any(cell and not yes_or_no(cell) for cell in written)
+    source.unlisted = "unknown" if partial or source.unlisted == "unknown" else "no"
+    return [
+        Entry(
+            "",
+            [word for word, cell in row.items() if yes_or_no(cell)],
+            denied=[word for word, cell in row.items() if partial and cell and not yes_or_no(cell)],
+            listed=any(row.values()),
+        )
+        for row in rows
+    ]
+
+
+def _with_verdict(table: Table, row: Row, tags: list[str]) -> Entry:
+    """Open Images also lists the labels that were found to be absent, at a confidence of 0."""
+    titles = table.header.cells if table.header else []
+    if "Confidence" in titles and number(row[titles.index("Confidence")]) == 0:
+        return Entry("", [], denied=tags)
+    return Entry("", tags, listed=bool(tags))
 
 
 def _listed_labels(
@@ -116,9 +148,6 @@ def _listed_labels(
 def _tag_cells(table: Table, row: Row, columns: list[int]) -> list[str]:
     if table.header and len(table.header.cells) - 1 not in columns:
         _refuse_extra_cells(table, row)
-    titles = table.header.cells if table.header else []
-    if "Confidence" in titles and row[titles.index("Confidence")] == "0":
-        return [""]  # Open Images lists the labels that were found to be absent too
     # A list typed without quotes, or spread by Text to Columns, runs on under blank headers.
     after = range(max(columns) + 1, len(row.cells)) if table.header else range(0)
     spill = takewhile(lambda c: not table.title(c) and c != table.image_column, after)

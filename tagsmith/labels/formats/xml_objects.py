@@ -7,8 +7,10 @@ from lxml import etree
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.text import read_bytes
 from tagsmith.core.xml import parse_xml
-from tagsmith.labels.annotations import Entry
+from tagsmith.labels.annotations import Entry, Unlisted
 from tagsmith.labels.source import LabelSource
+
+UNLISTED: Unlisted = "no"
 
 
 def recognises(source: LabelSource) -> bool:

@@ -7,9 +7,11 @@ from pathlib import Path
 from ruamel.yaml import YAML, YAMLError
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.labels.annotations import Entry
+from tagsmith.labels.annotations import Entry, Unlisted
 from tagsmith.labels.image_names import split_named
 from tagsmith.labels.source import LabelSource
+
+UNLISTED: Unlisted = "no"
 
 NAME_LISTS = ("*.names", "classes.txt", "_darknet.labels", "*.yaml", "*.yml")
 OBJECT = re.compile(r"\s*\d+( +[-\d.e]+){4}")

@@ -38,9 +38,9 @@ def number(cell: str) -> float | None:
         return None
 
 
-def tick(cell: str) -> bool | None:
+def yes_or_no(cell: str) -> bool | None:
     """Whether a cell says yes or no, or None if it says something else."""
-    return {0.0: False, 1.0: True, None: TICKS.get(cell.casefold())}.get(number(cell))
+    return {-1.0: False, 0.0: False, 1.0: True, None: TICKS.get(cell.casefold())}.get(number(cell))
 
 
 def plain(header: str) -> str:
@@ -119,7 +119,7 @@ class Table:
             return others, False
         if wanted:
             others = [self.column(title) for title in wanted]
-        ticked = self._mostly(tick, others)
+        ticked = self._mostly(yes_or_no, others)
         tags = self._tag_columns([c for c in others if c not in ticked or len(ticked) == 1])
         filled = [column for column in others if any(self.values(column))]
         if wanted:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,22 +20,23 @@ class Step:
     def __call__(self, x: Array) -> Array:
         raise NotImplementedError
 
+    def traced(self, x: Array) -> Array:
+        """The same on ndonnx's arrays, which builds an ONNX graph."""
+        xp = x.__array_namespace__()
+        return type(self)(**{name: xp.asarray(array) for name, array in vars(self).items()})(x)
+
     @property
     def parameters(self) -> int:
         return sum(array.size for array in vars(self).values())
 
 
-def save_bundle(
-    folder: Path, encoders: list[Encoder], steps: Sequence[Step], **fields: Any
-) -> Bundle:
-    bundle = Bundle(
+def bundle_of(encoders: list[Encoder], steps: Sequence[Step], **fields: Any) -> Bundle:
+    return Bundle(
         encoders=encoders,
         steps=[type(step).__name__ for step in steps],
         parameters=sum(e.parameters for e in encoders) + sum(step.parameters for step in steps),
         **fields,
     )
-    bundle.save(folder, [vars(step) for step in steps])
-    return bundle
 
 
 def run_steps(steps: Sequence[Step], matrix: np.ndarray) -> np.ndarray:

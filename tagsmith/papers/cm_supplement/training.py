@@ -4,10 +4,10 @@ import torch
 from torch import nn
 
 from tagsmith.core.encoder import Encoder
-from tagsmith.core.files import digest, file_hash
-from tagsmith.core.recipes import code_hash
+from tagsmith.core.hashing import digest, file_hash
 from tagsmith.encoders.graphs import blank_image, export_graph
 from tagsmith.encoders.networks import parameter_count
+from tagsmith.encoders.version import version_of
 from tagsmith.papers.cm_supplement.costs import costs
 from tagsmith.papers.cm_supplement.networks import (
     SIZE,
@@ -42,9 +42,9 @@ def train_from_scratch(settings: ScratchSettings, job: Job) -> FittedNetwork:
     if isinstance(network, DoubleChannel):
         learners = [Learner(network.common), Learner(network.rare, rarity(known))]
     scorer = nn.Sequential(network, scoring(settings.loss))
-    examples = decoded(job.paths, SIZE)
+    examples = decoded(job.photos, SIZE)
     trainer = Trainer(
-        scorer, examples, job.targets, job.train, job.val, settings, job.device, learners
+        scorer, examples, job.targets, job.train, job.stopping, settings, job.device, learners
     )
     history = trainer.fit(job.checkpoint)
     scores = trainer.scores(job.rows)
@@ -52,7 +52,7 @@ def train_from_scratch(settings: ScratchSettings, job: Job) -> FittedNetwork:
     graph = job.folder / "network.onnx"
     export_graph(scorer, blank_image(SIZE), graph, outputs=("scores",))
     encoder = Encoder(
-        key=digest(file_hash(graph), code_hash("photos/images")),
+        key=digest(file_hash(graph), version_of("loader")),
         graph=graph,
         output="scores",
         size=SIZE,

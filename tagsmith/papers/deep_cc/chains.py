@@ -11,7 +11,10 @@ import numpy as np
 
 from tagsmith.core.progress import progress
 from tagsmith.learning.method import Method
+from tagsmith.learning.normalised import Normalised
+from tagsmith.learning.task import Task
 from tagsmith.papers.deep_cc.hinge import fit_svms, principal_axes
+from tagsmith.papers.deep_cc.settings import ChainSettings
 from tagsmith.papers.deep_cc.voting import Chains
 
 
@@ -58,3 +61,8 @@ class ClassifierChains(Method):
             links.append(w[order, first_label:][:, order].T)
         self.steps_ = [Chains(np.stack(weights), np.stack(bias), np.stack(links), places)]
         return self
+
+
+def method(task: Task) -> Method:
+    ecc = ChainSettings(**task.settings)
+    return Normalised(ClassifierChains(ecc.chains, ecc.subset, ecc.C, random_state=ecc.seed))

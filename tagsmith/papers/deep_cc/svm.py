@@ -5,8 +5,10 @@ from typing import Self
 import numpy as np
 
 from tagsmith.learning.method import Method
+from tagsmith.learning.normalised import Normalised
 from tagsmith.learning.steps.linear import Linear
 from tagsmith.learning.steps.step import sigmoid
+from tagsmith.learning.task import Task
 from tagsmith.papers.deep_cc.hinge import fit_svms, principal_axes
 
 
@@ -24,3 +26,7 @@ class IndependentSVMs(Method):
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return np.asarray(sigmoid(self.decision_function(X)))
+
+
+def method(task: Task) -> Method:
+    return Normalised(IndependentSVMs(task.settings["C"]))

@@ -60,7 +60,7 @@ class ConceptCRF(Method):
         def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
             a1, a2, weights = theta[0], theta[1], theta[2:]
             potentials = a1 * evidence.w1 + a2 * rule_terms + (weights[cell_of] if own else 0)
-            value, slope = evidence.surprise(potentials.astype(np.float32))
+            value, slope = evidence.negative_log_likelihood(potentials.astype(np.float32))
             # A weak pull towards "change nothing", which matters only on a handful of images.
             value += ((a1 - 1) ** 2 + a2**2 + penalty * weights @ weights) / 2
             shared = np.sum(slope * evidence.w1) + a1 - 1, np.sum(slope * rule_terms) + a2
@@ -111,8 +111,8 @@ class _Evidence:
             table,
         )
 
-    def surprise(self, potentials: np.ndarray) -> tuple[float, np.ndarray]:
-        """The negative log-likelihood of the true states, and its slope in each potential."""
+    def negative_log_likelihood(self, potentials: np.ndarray) -> tuple[float, np.ndarray]:
+        """Of the true states, with its slope in each potential."""
         weight, peak = unnormalised(potentials, self.table)
         total = weight.sum(axis=1, keepdims=True)
         log_true = np.sum(potentials * self.observed, axis=1, keepdims=True) - peak

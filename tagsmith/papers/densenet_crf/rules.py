@@ -12,6 +12,8 @@ def mine_rules(
     """Rules A -> B, with support (eq. 3) and confidence (eq. 4), the most confident first."""
     from mlxtend.frequent_patterns import association_rules, fpgrowth
 
+    if not len(targets):
+        return pd.DataFrame(columns=COLUMNS)
     itemsets = fpgrowth(pd.DataFrame(targets == 1), min_support=min_support, max_len=2)
     if not any(len(items) == 2 for items in itemsets["itemsets"]):
         return pd.DataFrame(columns=COLUMNS)

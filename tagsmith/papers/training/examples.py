@@ -1,18 +1,21 @@
 """What a network trains on: images decoded once, or the frozen layers' output for them."""
 
+import math
+import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from tagsmith.core.files import cache_folder
+from tagsmith.cache.folder import cache_folder
+from tagsmith.core.errors import TagsmithError
 from tagsmith.core.parallel import threaded
 from tagsmith.core.progress import progress
-from tagsmith.encoders.embedding import listed_pixels
+from tagsmith.encoders.accelerated import memory_format
+from tagsmith.photos.identity import ListedPhoto
 
 
 @dataclass(frozen=True)
@@ -30,19 +33,22 @@ class Examples:
         batch = self.inputs[rows, views].to(device)
         if batch.dtype == torch.uint8:
             return random_view(batch) if augment else batch
-        return batch.contiguous(memory_format=torch.channels_last) if batch.ndim == 4 else batch
+        return batch.contiguous(memory_format=memory_format(device)) if batch.ndim == 4 else batch
 
 
 def scratch_array(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """An array that the system can page out, in a file that vanishes with the process."""
+    needed = math.prod(shape) * np.dtype(dtype).itemsize
+    if needed > shutil.disk_usage(cache_folder()).free:  # filling it would end in a bus error
+        raise TagsmithError(f"training needs {needed / 1e9:.1f} GB free in {cache_folder()}")
     with tempfile.TemporaryFile(dir=cache_folder()) as file:
         return np.memmap(file, dtype, "w+", shape=shape)
 
 
-def decoded(paths: Sequence[Path], size: int) -> Examples:
-    pixels = scratch_array((len(paths), 1, size, size, 3), np.uint8)
-    images = threaded(lambda path: listed_pixels(path, size), paths)
-    for row, image in enumerate(progress(images, "decoding", len(paths))):
+def decoded(photos: Sequence[ListedPhoto], size: int) -> Examples:
+    pixels = scratch_array((len(photos), 1, size, size, 3), np.uint8)
+    images = threaded(lambda photo: photo.pixels(size), photos)
+    for row, image in enumerate(progress(images, "decoding", len(photos))):
         pixels[row, 0] = image
     return Examples(torch.from_numpy(pixels))
 

@@ -6,7 +6,6 @@ cached, which is what makes fine-tuning practical on a CPU.
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -14,25 +13,27 @@ from torch import Tensor, nn
 
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import digest, file_hash
-from tagsmith.core.recipes import code_hash
+from tagsmith.core.hashing import digest, file_hash
 from tagsmith.encoders.accelerated import run
+from tagsmith.encoders.backbones import find_weights, load_network
+from tagsmith.encoders.devices import arithmetic_of
 from tagsmith.encoders.embedding import EmbeddingCache, embed, run_graph
 from tagsmith.encoders.graphs import blank_image, export_graph
-from tagsmith.encoders.networks import Backbone, load_backbone, parameter_count
-from tagsmith.encoders.weights import find_weights
+from tagsmith.encoders.networks import PretrainedNetwork, parameter_count
+from tagsmith.encoders.version import version_of
 from tagsmith.papers.deep_cc.bag import Bag, Classifier
 from tagsmith.papers.training.examples import Examples, decoded, scratch_array
 from tagsmith.papers.training.job import FittedNetwork, Job, scoring, start_at_prior
 from tagsmith.papers.training.loop import Trainer
 from tagsmith.papers.training.settings import FinetuneSettings
 from tagsmith.papers.training.surgery import split_before_last_block
-
-RECIPE = ("photos/images", "encoders/networks", "papers/training/finetuning")
+from tagsmith.photos.identity import ListedPhoto
 
 
 class TunedNetwork(nn.Module):
-    def __init__(self, backbone: Backbone, labels: int, settings: FinetuneSettings) -> None:
+    def __init__(
+        self, backbone: PretrainedNetwork, labels: int, settings: FinetuneSettings
+    ) -> None:
         super().__init__()
         if settings.crops and not _gives_square_maps(backbone):
             raise TagsmithError(f"crops needs a convolutional backbone, not {settings.backbone}")
@@ -59,14 +60,14 @@ class TunedNetwork(nn.Module):
 
 def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
     weights = find_weights(settings.backbone, settings.weights)
-    backbone = load_backbone(weights)
+    backbone = load_network(weights)
     torch.manual_seed(settings.seed)
     labels = job.targets.shape[1]
     network = TunedNetwork(backbone, labels, settings)
     start_at_prior(network.classifier.linear, torch.from_numpy(job.targets[job.train]))
     stock = Encoder(
         key=digest(
-            weights.backbone, weights.hash, settings.tune, settings.crops, code_hash(*RECIPE)
+            weights.backbone, weights.hash, settings.tune, settings.crops, version_of("trunk")
         ),
         graph=job.folder / "trunk.onnx",
         size=backbone.size,
@@ -77,14 +78,14 @@ def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
         parameters=parameter_count(network),
     )
     if settings.tune == "all":
-        examples = decoded(job.paths, backbone.size)
+        examples = decoded(job.photos, backbone.size)
     else:
         examples = _frozen_outputs(network.trunk, stock, job, mirrored=settings.augment)
 
     head_rate = settings.head_learning_rate or settings.learning_rate
     trainer = Trainer(
         nn.Sequential(network.top, network.classifier, network.scoring),
-        *(examples, job.targets, job.train, job.val, settings, job.device),
+        *(examples, job.targets, job.train, job.stopping, settings, job.device),
         parameter_groups=[
             {"params": [p for p in network.top.parameters() if p.requires_grad]},
             {"params": list(network.classifier.parameters()), "lr": head_rate},
@@ -97,10 +98,11 @@ def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
 
     graph = job.folder / "network.onnx"
     export_graph(network, blank_image(backbone.size), graph, outputs=("features", "scores"))
-    tuned = {"key": digest(file_hash(graph), code_hash("photos/images")), "graph": graph}
+    tuned = {"key": digest(file_hash(graph), version_of("loader")), "graph": graph}
     encoder = stock.model_copy(update=tuned | {"output": "scores", "views": [labels]})
-    features = encoder.as_features(bags.shape[2]).run_on(job.device)
-    EmbeddingCache(features.key).put(job.hashes, bags[:, 0])  # so that extracting them is free
+    features = encoder.as_features(bags.shape[2]).run_on(arithmetic_of(job.device))
+    identities = [photo.identity for photo in job.photos]
+    EmbeddingCache(features.key).put(identities, bags[:, 0])  # so that extracting them is free
     return FittedNetwork(encoder, scores, history, {"feature_width": bags.shape[2]})
 
 
@@ -115,22 +117,24 @@ class _Flat(nn.Module):
 
 def _frozen_outputs(trunk: nn.Module, stock: Encoder, job: Job, mirrored: bool) -> Examples:
     shape = trunk.eval()(blank_image(stock.size)).shape[1:]
-    outputs = scratch_array((len(job.paths), 1 + mirrored, math.prod(shape)), np.float32)
+    outputs = scratch_array((len(job.photos), 1 + mirrored, math.prod(shape)), np.float32)
     for view in range(1 + mirrored):
         module = _Flat(trunk, mirror=view == 1)
-        encoder = stock.model_copy(update={"key": f"{stock.key}-trunk{view}"}).run_on(job.device)
+        encoder = stock.model_copy(update={"key": f"{stock.key}-trunk{view}"}).run_on(
+            arithmetic_of(job.device)
+        )
 
-        def compute(paths: list[Path], module: nn.Module = module) -> Iterator[np.ndarray]:
+        def compute(photos: list[ListedPhoto], module: nn.Module = module) -> Iterator[np.ndarray]:
             if job.device != "cpu":
-                return run(module, paths, stock.size, job.device)
+                return run(module, photos, stock.size, job.device)
             export_graph(module, blank_image(stock.size), stock.graph)
-            return run_graph(stock, paths)
+            return run_graph(stock, photos)
 
-        embed(encoder, job.paths, job.hashes, compute, out=outputs[:, view])
+        embed(encoder, job.photos, compute, out=outputs[:, view])
     return Examples(torch.from_numpy(outputs).unflatten(2, shape))
 
 
-def _gives_square_maps(backbone: Backbone) -> bool:
+def _gives_square_maps(backbone: PretrainedNetwork) -> bool:
     with torch.no_grad():
         shape = backbone.body(blank_image(backbone.size)).shape
     return len(shape) == 4 and shape[2] == shape[3]

@@ -9,36 +9,41 @@ from torch import Tensor, nn
 
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.manifest import Manifest
+from tagsmith.core.metrics import UNKNOWN
+from tagsmith.learning.crossfit import folds
 from tagsmith.papers.training.loop import History
+from tagsmith.photos.identity import ListedPhoto, listed_photos
+
+STOPPING_FOLDS = 8
 
 
 @dataclass(frozen=True)
 class Job:
-    paths: list[Path]
-    hashes: list[str]
+    photos: list[ListedPhoto]
     targets: np.ndarray
-    """Zero for the test images, whose labels training never sees."""
+    """Unknown outside the training split, whose labels are all that a network sees."""
     train: np.ndarray
-    val: np.ndarray
+    stopping: np.ndarray
+    """Training photos that are set aside to choose the epoch.
+
+    The validation photos can't do that: they would flatter networks against the other methods.
+    """
     device: str
     folder: Path
     """Where the checkpoint and the finished graph go."""
 
     @classmethod
     def of(cls, manifest: Manifest, root: Path, device: str, folder: Path) -> Self:
-        return cls(
-            manifest.paths(root),
-            manifest.hashes,
-            manifest.targets() * ~manifest.rows_in("test")[:, None],
-            np.flatnonzero(manifest.rows_in("train")),
-            np.flatnonzero(manifest.rows_in("val")),
-            device,
-            folder,
-        )
+        in_training = manifest.rows_in("train")
+        targets = np.where(in_training[:, None], manifest.assumed_targets(), np.int8(UNKNOWN))
+        rows = np.flatnonzero(in_training)
+        train, stopping = next(folds(manifest.groups[rows], STOPPING_FOLDS))
+        photos = listed_photos(manifest.paths(root), manifest.hashes)
+        return cls(photos, targets, rows[train], rows[stopping], device, folder)
 
     @property
     def rows(self) -> np.ndarray:
-        return np.arange(len(self.paths))
+        return np.arange(len(self.photos))
 
     @property
     def checkpoint(self) -> Path:

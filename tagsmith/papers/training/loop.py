@@ -1,7 +1,9 @@
 """The one training loop, for fine-tuned networks and those trained from scratch."""
 
+import io
 import math
 import time
+import zipfile
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -16,6 +18,7 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.core.progress import progress, say
+from tagsmith.encoders.accelerated import full_precision, memory_format
 from tagsmith.papers.training.examples import Examples
 from tagsmith.papers.training.losses import LOSSES
 from tagsmith.papers.training.settings import TrainingSettings
@@ -45,7 +48,7 @@ class History:
 
 @dataclass
 class Trainer:
-    """`targets` covers the rows `train` and `val` of `examples`; test rows have none."""
+    """Learns from the rows `train` of `examples`, and stops by its mAP on the rows `val`."""
 
     network: nn.Module
     examples: Examples
@@ -58,7 +61,7 @@ class Trainer:
     parameter_groups: Sequence[dict[str, Any]] = ()
 
     def __post_init__(self) -> None:
-        self.network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.network.to(self.device, memory_format=memory_format(self.device))  # type: ignore[call-overload]
         self.examples = self.examples.on(self.device)
         settings = self.settings
         groups = list(self.parameter_groups) or [{"params": self.network.parameters()}]
@@ -90,7 +93,7 @@ class Trainer:
             self._save(checkpoint, history, best)
             left = (time.perf_counter() - start) * (epochs - epoch) / 60
             say(
-                f"epoch {epoch}/{epochs}: loss {loss:.3f}, validation mAP {100 * val_map:.1f}; "
+                f"epoch {epoch}/{epochs}: loss {loss:.3f}, stopping mAP {100 * val_map:.1f}; "
                 f"at most {left:.1f} min left"
             )
         self.network.load_state_dict(best)
@@ -101,7 +104,7 @@ class Trainer:
 
     def outputs(self, module: nn.Module, rows: np.ndarray) -> np.ndarray:
         module.eval()
-        with torch.no_grad():
+        with torch.no_grad(), full_precision():
             outputs = [
                 module(self.examples.batch(batch, self.device)).float().cpu()
                 for batch in torch.from_numpy(rows).split(self.settings.batch_size)
@@ -151,10 +154,16 @@ class Trainer:
     def _save(self, checkpoint: Path, history: History, best: dict[str, Tensor]) -> None:
         state = {name: part.state_dict() for name, part in self._stateful().items()}
         with atomic(checkpoint) as temporary:
-            torch.save(state | {"history": vars(history), "best": best}, temporary)
+            torch.save(state | {"history": vars(history), "best": best}, content := io.BytesIO())
+            temporary.write_bytes(content.getbuffer())  # torch would hide a full disk's error
 
     def _resume(self, checkpoint: Path) -> tuple[History, dict[str, Tensor]]:
-        if not checkpoint.exists():
+        try:
+            with zipfile.ZipFile(checkpoint) as archive:
+                damaged = archive.testzip()
+        except (FileNotFoundError, zipfile.BadZipFile):
+            damaged = checkpoint.name
+        if damaged:
             return History(), {}
         state = torch.load(checkpoint, map_location="cpu", weights_only=True)
         for name, part in self._stateful().items():

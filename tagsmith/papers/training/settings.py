@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from tagsmith.core.settings import Settings
+from tagsmith.encoders.backbones import BACKBONES
 
 
 class TrainingSettings(Settings):
@@ -32,6 +33,6 @@ class FinetuneSettings(TrainingSettings):
     @field_validator("backbone")
     @classmethod
     def _not_a_preset(cls, name: str) -> str:
-        if name in ("dinov2-small", "siglip2-base"):
+        if name in BACKBONES and BACKBONES[name].has_fast_path:
             raise ValueError("the presets' backbones stay frozen; name alexnet or a timm model")
         return name

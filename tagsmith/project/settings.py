@@ -2,11 +2,13 @@
 
 import difflib
 from collections.abc import Collection
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, StringConstraints, ValidationError
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.settings import Settings
@@ -18,9 +20,12 @@ from tagsmith.papers.cm_supplement.settings import ScratchSettings
 from tagsmith.papers.deep_cc.settings import ChainSettings
 from tagsmith.papers.densenet_crf.settings import CrfSettings, RuleSettings
 from tagsmith.papers.training.settings import FinetuneSettings
+from tagsmith.project.methods import METHODS
 
 # Names become parts of paths, commands and DVC's dotted keys.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+
+AS_TYPED = ("synonyms", "words", "image_column", "label_columns", "sheet", "separator")
 
 
 class Run(Settings):
@@ -32,6 +37,7 @@ class Run(Settings):
     refine_crf: list[Name]
     train_cm: list[Name]
     train_fusion: list[Name]
+    train: list[Name] = []
 
     @property
     def features(self) -> dict[str, list[str]]:
@@ -50,10 +56,23 @@ class Run(Settings):
             for name in getattr(self, stage):
                 stages = [*self.features.get(name, []), f"{stage}-{name}"]
                 made |= {f"{kind}-{name}": stages for kind in kinds}
+        for kind, name in product(self.train, self.extract):
+            made[f"{kind}-{name}"] = [*self.features[name], f"train-{kind}-{name}"]
         for name in self.refine_crf:
             stages = [*made.get(name, []), f"refine_crf-{name}"]
             made |= {f"crf-{name}": stages, f"crf_pairs-{name}": stages}
         return made
+
+
+class EstimatorSettings(Settings):
+    file: Path | None = None
+    """A Python file in the project that defines `estimator`. Without it, a built-in method."""
+    settings: dict[str, Any] = {}
+
+
+class MlflowSettings(Settings):
+    pictures_to: str | None = None
+    """The one server that may be sent the report, which holds copies of the photos."""
 
 
 class Params(Settings):
@@ -69,11 +88,15 @@ class Params(Settings):
     rules: RuleSettings
     crf: CrfSettings
     fusion: FusionSettings
+    estimators: dict[Name, EstimatorSettings] = {}
+    mlflow: MlflowSettings = MlflowSettings()
 
 
-def load_params(path: Path = Path("params.yaml")) -> Params:
+def load_params(path: Path) -> Params:
+    if not path.is_file():
+        raise TagsmithError(f"{path.parent} is not a tagsmith project: it has no {path.name}")
     try:
-        params = Params.model_validate(YAML(typ="safe").load(path))
+        params = Params.model_validate(_read_yaml(path))
     except YAMLError as error:
         raise TagsmithError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
     except ValidationError as error:
@@ -82,6 +105,27 @@ def load_params(path: Path = Path("params.yaml")) -> Params:
         raise TagsmithError(f"{path}: {_describe(first)}") from error
     _check_run(params)
     return params
+
+
+def _read_yaml(path: Path) -> Any:
+    """People's words stay as they were typed: to YAML, 007 is the number 7, and 1.10 is 1.1."""
+
+    def keep_as_typed(node: Node, typed: bool) -> None:
+        if isinstance(node, MappingNode):
+            for key, value in node.value:
+                keep_as_typed(key, typed)
+                keep_as_typed(value, typed or key.value in AS_TYPED)
+        elif isinstance(node, SequenceNode):
+            for item in node.value:
+                keep_as_typed(item, typed)
+        elif typed and str(node.tag).endswith((":int", ":float", ":bool", ":timestamp")):
+            node.tag = "tag:yaml.org,2002:str"
+
+    yaml = YAML(typ="safe", pure=True)
+    if (document := yaml.compose(path.read_text(encoding="utf-8-sig"))) is None:
+        return None
+    keep_as_typed(document, typed=False)
+    return yaml.constructor.construct_document(document)
 
 
 def _check_run(params: Params) -> None:
@@ -94,6 +138,7 @@ def _check_run(params: Params) -> None:
         "extract_tuned": (run.finetune, "add it to run.finetune"),
         "train_ecc": (run.features, features),
         "train_fusion": (run.features, features),
+        "train": ([*METHODS, *params.estimators], "describe it under `estimators`"),
         "train_cm": (params.scratch, "describe it under `scratch`"),
         "refine_crf": (
             run.model_copy(update={"refine_crf": []}).methods,
@@ -109,8 +154,8 @@ def _check_run(params: Params) -> None:
         raise TagsmithError(f"run.datasets is empty; choose from {', '.join(params.datasets)}")
     if not run.methods:
         raise TagsmithError(
-            "nothing to run; name something in run.train_fusion, run.train_ecc, run.finetune "
-            "or run.train_cm"
+            "nothing to run; name something in run.train_fusion, run.train_ecc, run.finetune, "
+            "run.train_cm or run.train"
         )
 
 

@@ -2,8 +2,8 @@ import pytest
 from helpers import REPOSITORY
 
 from tagsmith import TagsmithError
-from tagsmith.project.fingerprints import modules_used_by
-from tagsmith.project.params import load_params
+from tagsmith.project.code_hashes import modules_used_by
+from tagsmith.project.settings import load_params
 
 
 @pytest.mark.parametrize(
@@ -33,9 +33,9 @@ def test_a_mistake_gets_one_line_with_the_choices(tmp_path, old, new, message):
     [
         ("tagsmith.papers.cm_supplement.networks", {"train_cm"}),
         ("tagsmith.papers.training.loop", {"finetune", "train_cm"}),
-        ("tagsmith.papers.deep_cc.svm", {"train_ecc"}),
-        ("tagsmith.papers.densenet_crf.crf", {"refine_crf", "train_fusion"}),
-        ("tagsmith.labels.formats.coco", {"prepare"}),
+        ("tagsmith.papers.deep_cc.svm", set()),
+        ("tagsmith.papers.densenet_crf.crf", {"refine_crf"}),
+        ("tagsmith.datasets.splits", {"prepare"}),
         ("tagsmith.evaluation.audit", {"report"}),
         ("tagsmith.datasets.catalogue", {"download", "validate"}),
         ("tagsmith.photos.sidecars", set()),
@@ -44,3 +44,14 @@ def test_a_mistake_gets_one_line_with_the_choices(tmp_path, old, new, message):
 def test_code_belongs_to_the_stages_that_use_it(module, users):
     stages = {path.stem for path in (REPOSITORY / "stages").glob("*.py")} - {"plan", "track"}
     assert {stage for stage in stages if module in modules_used_by(f"stages.{stage}")} == users
+
+
+def test_words_that_look_like_numbers_stay_as_they_were_typed(tmp_path):
+    typed = (
+        "  demo:\n    synonyms: {2019: 007, 1.10: true, misc: null}\n    words: [007, 1.10, 1e3]\n"
+    )
+    text = (REPOSITORY / "params.yaml").read_text().replace("  demo:\n", typed)
+    (tmp_path / "params.yaml").write_text(text)
+    demo = load_params(tmp_path / "params.yaml").datasets["demo"]
+    assert demo.synonyms == {"2019": "007", "1.10": "true", "misc": None}
+    assert demo.words == ["007", "1.10", "1e3"]

@@ -1,0 +1,84 @@
+"""Answers: what a person said of a photo and a word.
+
+They are lines of JSON that are only ever appended, in a file for each person and machine, so git
+never has two edits to one file to merge. The latest answer wins.
+"""
+
+import getpass
+import json
+import os
+import platform
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from filelock import FileLock
+
+from tagsmith.cache.folder import cache_folder
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.hashing import digest
+
+
+@dataclass(frozen=True)
+class Answer:
+    word: str
+    applies: bool | None
+    """None takes back what was said before."""
+    photo: str
+    """Its identity."""
+    path: str
+    """Where the photo was, for people, and for following it once it is retouched."""
+    source: str = ""
+    """The corrections file that gave the answer, if one did."""
+    time: str = ""
+
+
+def read_answers(folder: Path) -> list[Answer]:
+    """Everyone's, the oldest first."""
+    answers = [answer for file in sorted(folder.glob("*.jsonl")) for answer in _read(file)]
+    return sorted(answers, key=lambda answer: answer.time)
+
+
+def _read(file: Path) -> Iterable[Answer]:
+    for number, line in enumerate(file.read_bytes().splitlines(), start=1):
+        try:
+            yield Answer(**json.loads(line))
+        except (ValueError, TypeError) as error:
+            if line.strip() and not _was_cut_short(line):
+                raise TagsmithError(
+                    f"{file} line {number} is no answer; mend or remove it"
+                ) from error
+
+
+def _was_cut_short(line: bytes) -> bool:
+    """By a kill or a full disk. Nobody was told that this answer was saved."""
+    return line.startswith(b'{"word"'[: len(line)]) and not line.rstrip().endswith(b'"}')
+
+
+def append_answers(folder: Path, answers: list[Answer], after: str = "") -> list[Answer]:
+    """Return once they are on disk. They are dated later than `after`, whatever the clock says."""
+    time = datetime.now(UTC)
+    if after:
+        time = max(time, datetime.fromisoformat(after) + timedelta(microseconds=1))
+    dated = [replace(answer, time=time.isoformat(timespec="microseconds")) for answer in answers]
+    if dated:
+        folder.mkdir(parents=True, exist_ok=True)
+        path = folder / _own_name(folder)
+        lines = "".join(json.dumps(vars(answer), ensure_ascii=False) + "\n" for answer in dated)
+        with FileLock(cache_folder("locks") / f"{path.name}.lock"), path.open("a+b") as file:
+            file.seek(max(file.tell() - 1, 0))
+            unfinished = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" * unfinished + lines.encode())
+            file.flush()
+            os.fsync(file.fileno())
+    return dated
+
+
+def _own_name(folder: Path) -> str:
+    try:
+        person = re.sub(r"\W+", "-", getpass.getuser())
+    except (KeyError, OSError):  # as in a container
+        person = "someone"
+    return f"{person}-{digest(platform.node(), str(folder.resolve()))[:8]}.jsonl"

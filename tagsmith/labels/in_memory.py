@@ -1,0 +1,66 @@
+"""Labels that a program hands over: a DataFrame, or a mapping from paths to words."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from tagsmith.core.errors import TagsmithError
+from tagsmith.photos.walking import is_image
+
+NAME = "labels.jsonl"
+
+
+@contextmanager
+def as_file(labels: Any, images: Path) -> Iterator[Path | None]:
+    """A path as it is. Anything else as JSON Lines, so that it is read like any other table."""
+    if labels is None or isinstance(labels, str | os.PathLike):
+        yield None if labels is None else Path(labels).expanduser()
+        return
+    with TemporaryDirectory() as scratch:
+        rows = ({key: _below(images, cell) for key, cell in row.items()} for row in _rows(labels))
+        lines = (json.dumps(row, ensure_ascii=False, default=_plain) + "\n" for row in rows)
+        (file := Path(scratch, NAME)).write_text("".join(lines), encoding="utf-8")
+        yield file
+
+
+def _below(images: Path, cell: Any) -> Any:
+    """A photo's path from its folder, since no path of this machine belongs in a project."""
+    if isinstance(cell, str | os.PathLike) and is_image(os.fspath(cell)):
+        return path_below(images, Path(cell))
+    return cell
+
+
+def path_below(images: Path, photo: Path) -> str:
+    """`photo` may start from the photos' folder, from the working folder or from the root."""
+    if photo.is_absolute() or not (images / photo).exists():
+        for folder in (os.path.abspath(images), os.path.realpath(images)):
+            for path in (os.path.abspath(photo), os.path.realpath(photo)):
+                if Path(path).is_relative_to(folder):
+                    return Path(path).relative_to(folder).as_posix()
+    return photo.as_posix()
+
+
+def _rows(labels: Any) -> list[dict[str, Any]]:
+    if isinstance(labels, Mapping):
+        return [
+            {"image": path, "tags": [words] if isinstance(words, str) else list(words)}
+            for path, words in labels.items()
+        ]
+    if not hasattr(labels, "columns"):
+        raise TagsmithError(
+            f"labels are a path, a DataFrame or a dict, not {type(labels).__name__}"
+        )
+    table = labels if labels.index.dtype.kind == "i" else labels.reset_index(names="image")
+    return list(
+        table.astype(object).where(table.notna(), None).rename(columns=str).to_dict("records")
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)

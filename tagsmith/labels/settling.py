@@ -1,0 +1,63 @@
+"""Putting what people have said since, in answers and corrections, over the label files."""
+
+from collections import Counter
+from pathlib import Path
+
+from tagsmith.labels.annotations import Problem
+from tagsmith.labels.answers import Answer, append_answers, read_answers
+from tagsmith.labels.collection import Collection
+from tagsmith.labels.corrections import read_corrections, tables_in
+from tagsmith.labels.renames import Names
+
+
+def settle(collection: Collection, names: Names, answers: Path, corrections: Path) -> None:
+    """Apply the answers to the collection's entries, and count them in its notes."""
+    annotations, spelling = collection.annotations, collection.spelling
+    entries = {entry.image: entry for entry in annotations.entries}
+    latest: dict[tuple[str, str], Answer] = {}
+    for answer in _standing(collection, names, answers, corrections):
+        if word := spelling(spelling.with_zeros(answer.word) if answer.source else answer.word):
+            paths = names.paths_of(answer.photo, answer.path)
+            latest |= {(path, word): answer for path in paths if path in entries}
+    for (path, word), answer in latest.items():
+        if answer.applies is not None:
+            entries[path].settle(word, answer.applies)
+    applied = Counter(
+        answer.source for answer in set(latest.values()) if answer.applies is not None
+    )
+    for source, count in applied.items():
+        kind = f"corrections from {source}" if source else "answers"
+        annotations.notes.append(f"applied {count:,} {kind}")
+
+
+def _standing(
+    collection: Collection, names: Names, folder: Path, corrections: Path
+) -> list[Answer]:
+    """The answers, the oldest first.
+
+    A correction is copied to them when first seen, which fixes its time and its photo. It then
+    stands for as long as its file still says so.
+    """
+    answers = read_answers(folder)
+    wanted = {
+        (file.name, row.image, row.label): row
+        for file in tables_in(corrections)
+        for row in read_corrections(file)
+    }
+
+    def still_wanted(answer: Answer) -> bool:
+        row = wanted.get((answer.source, answer.path, answer.word))
+        return row is not None and row.applies == answer.applies
+
+    standing = [answer for answer in answers if not answer.source or still_wanted(answer)]
+    copied = {(answer.source, answer.path, answer.word) for answer in standing}
+    new = []
+    for (file, image, word), row in wanted.items():
+        if (file, image, word) in copied:
+            continue
+        if identity := names.identity_of(image):
+            new.append(Answer(word, row.applies, identity, image, file))
+        else:
+            problem = Problem("missing", image, f"{row.place}: no such image")
+            collection.annotations.problems.append(problem)
+    return standing + append_answers(folder, new, after=answers[-1].time if answers else "")

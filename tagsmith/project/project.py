@@ -1,0 +1,99 @@
+"""A project: photos, labels and answers in, a tagger out."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from tagsmith.core.errors import TagsmithError
+from tagsmith.core.manifest import Manifest
+from tagsmith.core.words import split_words
+from tagsmith.datasets.preparation import build_manifest, require_words
+from tagsmith.labels.annotations import Unlisted
+from tagsmith.labels.in_memory import as_file
+from tagsmith.labels.options import LabelOptions
+from tagsmith.project.creation import OwnImages, create_project
+from tagsmith.project.downloading import download
+from tagsmith.project.extracting import features_of
+from tagsmith.project.reading import read_collection
+from tagsmith.project.template import current_pipeline
+from tagsmith.project.training import train_method
+from tagsmith.project.workspace import Workspace
+from tagsmith.tagging.tagger import Tagger
+
+PathLike = str | os.PathLike[str]
+
+
+class Project:
+    """Nothing here depends on the working folder, or starts DVC or MLflow."""
+
+    def __init__(self, folder: Path, dataset: str | None = None) -> None:
+        self.folder, self._dataset = folder, dataset
+
+    @classmethod
+    def create(
+        cls,
+        folder: PathLike,
+        images: PathLike,
+        labels: Any = None,
+        words: str | Iterable[str] = (),
+        unlisted: Unlisted | None = None,
+        preset: str = "best",
+    ) -> Self:
+        """Make a project in a new or empty folder, as `tagsmith init` does.
+
+        `labels` is a label file or folder, a DataFrame laid out as a table of labels would be, or
+        a dict from photos' paths to their words. Without it, labels are sought in `images`.
+        """
+        if unlisted not in (None, "no", "unknown"):
+            raise TagsmithError(f"unlisted is {unlisted!r}; choose 'no' or 'unknown'")
+        photos = Path(images).expanduser()
+        with as_file(labels, photos) as file:
+            own = OwnImages(
+                photos,
+                file,
+                LabelOptions(unlisted=unlisted),
+                split_words(words) if isinstance(words, str) else list(words),
+                preset,
+                copy_labels=not isinstance(labels, str | os.PathLike),
+            )
+            create_project(Path(folder).expanduser(), own)
+        return cls.open(folder)
+
+    @classmethod
+    def open(cls, folder: PathLike, dataset: str | None = None) -> Self:
+        """`dataset` is by default the first in `run.datasets`."""
+        project = cls(Path(folder).expanduser().absolute(), dataset)
+        project._space()
+        current_pipeline(project.folder)
+        return project
+
+    def manifest(self) -> Manifest:
+        """The photos and all that is known of them, as the files are now."""
+        space = self._space()
+        if not space.images.exists():
+            download(space, self.folder)
+        return build_manifest(read_collection(space), space.settings, space.ledger)
+
+    def train(self) -> Tagger:
+        """The model that `dvc repro` trains in its `train_fusion` stage."""
+        space, manifest = self._space(), self.manifest()
+        require_words(manifest)
+        name = self._extractor(space)
+        features = features_of(space, manifest, name)
+        return Tagger(train_method(space, "fusion", name, manifest, features).model())
+
+    def _space(self) -> Workspace:
+        """Read again each time, so that edits to params.yaml count at once."""
+        space = Workspace.open(self.folder, self._dataset)
+        if space.local_source and not space.local_source.exists():
+            raise TagsmithError(f"{space.local_source} leads nowhere; is its drive plugged in?")
+        return space
+
+    def _extractor(self, space: Workspace) -> str:
+        run = space.params.run
+        if not (names := [name for name in run.train_fusion if name in run.extract]):
+            raise TagsmithError(
+                "run.train_fusion names no features of run.extract; add fast or best"
+            )
+        return "best" if "best" in names else names[0]

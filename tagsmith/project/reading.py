@@ -1,0 +1,53 @@
+"""Reading a data set's photos, with all that its label files and answers say of them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from tagsmith.datasets.benchmarks import corel5k, siftflow, voc
+from tagsmith.labels.annotations import Annotations, Entry
+from tagsmith.labels.collection import Collection, collect, survey_folder
+from tagsmith.labels.image_names import ImageIndex
+from tagsmith.labels.reading import read_labels
+from tagsmith.labels.renames import Names
+from tagsmith.labels.settling import settle
+from tagsmith.photos.inventory import PhotoFacts
+from tagsmith.project.workspace import Workspace
+
+BENCHMARKS = {"corel5k": corel5k, "labelme": siftflow, "voc2007": voc, "voc2012": voc}
+
+
+def read_collection(space: Workspace) -> Collection:
+    root, settings = space.images, space.settings
+    if benchmark := BENCHMARKS.get(space.name):
+        annotations = benchmark.read(root)
+        annotations.unlisted = settings.options.unlisted or "no"
+        surveyed = survey_folder(root, [entry.image for entry in annotations.entries])
+        names = _names(space, surveyed)
+    else:
+        index = ImageIndex(root)
+        surveyed = survey_folder(root, index.images)
+        names = _names(space, surveyed)
+        annotations = _read_every_photo(space, index, names)
+    collection = collect(root, annotations, settings.synonyms, surveyed)
+    settle(collection, names, space.answers, space.corrections)
+    if space.in_place and not benchmark:
+        names.save()
+    return collection
+
+
+def _names(space: Workspace, surveyed: Mapping[str, PhotoFacts]) -> Names:
+    return Names(space.names, {path: f.identity for path, f in surveyed.items() if not f.error})
+
+
+def _read_every_photo(space: Workspace, index: ImageIndex, names: Names) -> Annotations:
+    settings = space.settings
+    index.add_former_names(names.former())
+    options = settings.options
+    if space.is_demo and not options.unlisted:
+        options = options.model_copy(update={"unlisted": "no"})
+    said = read_labels(index, space.path(settings.labels), options, by_words=bool(settings.words))
+    # Labels that a photo or its folder carries go with it by themselves.
+    carried = said.format in ("keywords", "folders")
+    listed = {e.image: e for e in (said.entries if carried else names.follow(said.entries))}
+    entries = [listed.get(path) or Entry(path, [], listed=False) for path in sorted(index.images)]
+    return replace(said, entries=entries)

@@ -1,0 +1,26 @@
+"""Training a method on features, in the pipeline and in Python alike."""
+
+from tagsmith.core.features import Features
+from tagsmith.core.manifest import Manifest
+from tagsmith.learning.protocol import train
+from tagsmith.learning.task import Task
+from tagsmith.project.methods import build_method
+from tagsmith.project.publishing import Result, publish
+from tagsmith.project.workspace import Workspace
+
+
+def train_method(
+    space: Workspace, kind: str, name: str, manifest: Manifest, features: Features
+) -> Result:
+    """The method `kind` on the features called `name`."""
+    estimator = space.estimator(kind)
+    weights = space.extractor(name).weights if name in space.params.extractors else None
+    task = Task(features, manifest.vocabulary, estimator.settings, weights)
+    trained = train(build_method(kind, task, estimator.file), features, manifest)
+    return Result(f"{kind}-{name}", trained, manifest, {"features": name, kind: estimator.settings})
+
+
+def train_and_publish(space: Workspace, kinds: list[str], name: str) -> None:
+    manifest, features = Manifest.load(space.manifest), Features.load(space.features(name))
+    for kind in kinds:
+        publish(space, train_method(space, kind, name, manifest, features))
