@@ -7,7 +7,7 @@ the calibration, and whether label correlations help. docs/fusion.md has the det
 """
 
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -17,15 +17,16 @@ from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN
 from tagsmith.fusion import correlations
 from tagsmith.fusion.kernel_ridge import KernelRidge
+from tagsmith.fusion.kernels import ExactKernel
 from tagsmith.fusion.label_names import NameMatcher, meaningful
 from tagsmith.fusion.search import Choices, alternatives, search
-from tagsmith.fusion.step import Fusion, blend_views, compete, kernel, name_prior
+from tagsmith.fusion.step import Fusion, compete, name_prior
+from tagsmith.fusion.views import Views, sharpened
 from tagsmith.learning.calibration import Calibrator
 from tagsmith.learning.crossfit import cross_fitted
 from tagsmith.learning.method import Method
 
 SEARCH_IMAGES = 2000
-IMPUTATION_ROUNDS = 3
 
 
 class FusionTagger(Method):
@@ -59,13 +60,23 @@ class FusionTagger(Method):
         matcher = NameMatcher.fit(X, self.names, self.names_start, Y.shape[1])
         match = matcher(X)
         named = meaningful(match, Y) & (self.names is not None)
-        data = _Data(X, Y, groups, match, self.views or [[X.shape[1]]], named, counts == 0)
+        data, views = _Data(Y, groups, match, named, counts == 0), Views.of(X, self.views)
         sample = np.sort(np.random.default_rng(0).permutation(len(X))[:SEARCH_IMAGES])
-        choices = self.choices or _search(data.only(sample))
+        choices = self.choices or _search(data.only(sample), views.cosines(X, sample), views.widths)
 
-        regression = _Regression(data, choices, _landmarks(Y, self.max_landmarks))
-        step, scores = regression.finish(choices, matcher)
-        del regression
+        landmarks = _landmarks(Y, self.max_landmarks)
+        kernel, points = views.kernel(X, np.arange(len(X)), landmarks, choices)
+        ridge = KernelRidge(kernel, data.known, choices.ridge)
+        scores = _held_out(data, ridge, choices)
+        step = Fusion(
+            *(views.mean, views.membership, choices.shares(views.widths), points),
+            np.array([choices.sharpness], np.float32),
+            kernel.coefficients(ridge.weights(data.targets(choices)[0])),
+            *(matcher.columns, matcher.names, matcher.offsets),
+            *data.name_weights(choices),
+            np.array([choices.competition], np.float32),
+        )
+        del kernel, ridge
         # No image is known to lack a word that nobody has used yet.
         known = np.where(data.unseen, np.int8(UNKNOWN), Y)
         calibrator = Calibrator(counts).fit(scores, known)
@@ -76,6 +87,8 @@ class FusionTagger(Method):
             trial = p[sample], known[sample], groups[sample]
             best, self.correlation_gains_ = correlations.best_model(*trial)
             choices = replace(choices, correlations=best)
+        if choices.correlations not in correlations.usable(known):
+            choices = replace(choices, correlations="none")
         for method in correlations.MODELS[choices.correlations]:
             self.steps_ += clone(method).fit(p, known).steps_
             p = cross_fitted(method, p, known, groups, count=3)
@@ -99,18 +112,16 @@ class FusionTagger(Method):
 
 @dataclass(frozen=True)
 class _Data:
-    X: np.ndarray
     Y: np.ndarray
     groups: np.ndarray
     match: np.ndarray
-    views: list[list[int]]
     named: np.ndarray
     """The labels whose names are used."""
     unseen: np.ndarray
     """The labels with no example."""
 
     def only(self, rows: np.ndarray) -> "_Data":
-        parts = {name: getattr(self, name)[rows] for name in ("X", "Y", "groups", "match")}
+        parts = {name: getattr(self, name)[rows] for name in ("Y", "groups", "match")}
         return replace(self, **parts)
 
     def name_weights(self, choices: Choices) -> tuple[np.ndarray, np.ndarray]:
@@ -122,67 +133,41 @@ class _Data:
         prior, match = (weight.astype(np.float32) for weight in weights)
         return prior, match
 
+    @property
+    def known(self) -> np.ndarray:
+        return (self.Y != UNKNOWN) & ~self.unseen
 
-class _Regression:
-    def __init__(self, data: _Data, choices: Choices, landmarks: np.ndarray) -> None:
-        widths = np.concatenate(data.views)
-        self.data, self.mean = data, data.X.mean(axis=0)
-        self.views = np.repeat(np.eye(len(widths), dtype=np.float32), widths, axis=0)
-        self.shares, self.sharpness = (
-            choices.shares(data.views),
-            np.array([choices.sharpness], np.float32),
-        )
-        self.landmarks = self._blend(data.X[landmarks])
-        similarities = np.empty((len(data.X), len(landmarks)), np.float32)
-        for start in range(0, len(data.X), 2000):
-            rows = slice(start, start + 2000)
-            similarities[rows] = kernel(
-                self._blend(data.X[rows]) @ self.landmarks.T, self.sharpness
-            )
-        self.ridge = KernelRidge(similarities, landmarks, choices.ridge)
-
-    def held_out(self, choices: Choices) -> tuple[np.ndarray, np.ndarray]:
-        """Held-out scores, and the targets that the regression had to learn."""
-        data = self.data
-        prior_weights, match_weights = data.name_weights(choices)
-        prior = prior_weights * name_prior(data.match)
-        targets = ((data.Y == 1) - prior) * ~data.unseen
-        # An ignored cell is set to its own prediction, so that it pulls on nothing.
-        if (ignored := data.Y == UNKNOWN).any():
-            targets[ignored] = 0
-            for _ in range(IMPUTATION_ROUNDS):
-                targets[ignored] = self.ridge.held_out(targets, data.groups)[ignored]
-        scores = self.ridge.held_out(targets, data.groups)
-        scores += prior + match_weights * data.match
-        return compete(scores, choices.competition), targets
-
-    def finish(self, choices: Choices, matcher: NameMatcher) -> tuple[Fusion, np.ndarray]:
-        scores, targets = self.held_out(choices)
-        step = Fusion(
-            *(self.mean, self.views, self.shares, self.landmarks, self.sharpness),
-            self.ridge.coefficients(targets),
-            *(matcher.columns, matcher.names, matcher.offsets),
-            *self.data.name_weights(choices),
-            np.array([choices.competition], np.float32),
-        )
-        return step, scores
-
-    def _blend(self, X: np.ndarray) -> np.ndarray:
-        return np.asarray(blend_views(X, self.mean, self.views, self.shares))
+    def targets(self, choices: Choices) -> tuple[np.ndarray, np.ndarray]:
+        """What the regression has to learn, and what the names add to it."""
+        prior_weights, match_weights = self.name_weights(choices)
+        prior = prior_weights * name_prior(self.match)
+        return (self.Y == 1) - prior, prior + match_weights * self.match
 
 
-def _search(data: _Data) -> Choices:
+def _held_out(data: _Data, ridge: KernelRidge, choices: Choices) -> np.ndarray:
+    targets, from_names = data.targets(choices)
+    return compete(ridge.held_out(targets, data.groups) + from_names, choices.competition)
+
+
+def _search(data: _Data, cosines: np.ndarray, widths: list[list[int]]) -> Choices:
     @lru_cache(maxsize=1)
-    def regression(choices: Choices) -> _Regression:
-        return _Regression(data, choices, np.arange(len(data.X)))
+    def regression(choices: Choices) -> KernelRidge:
+        blended = np.tensordot(choices.shares(widths), cosines, axes=1)
+        kernel = ExactKernel(sharpened(blended, choices.sharpness))
+        return KernelRidge(kernel, data.known, choices.ridge)
+
+    @cache
+    def learned(choices: Choices) -> np.ndarray:
+        ridge = regression(replace(choices, prior_weight=0))
+        return ridge.held_out(data.targets(choices)[0], data.groups)
 
     def held_out(choices: Choices) -> np.ndarray:
-        kernel_only = replace(choices, prior_weight=0, match_weight=0, competition=0)
-        return regression(kernel_only).held_out(choices)[0]
+        scores = learned(replace(choices, match_weight=0, competition=0))
+        return compete(scores + data.targets(choices)[1], choices.competition)
 
     # With few images the search can tell little apart, and the names deserve more trust.
-    start = Choices(match_weight=round(min(0.25, 25 / len(data.X)), 2))
-    return search(start, alternatives(data.views, any(data.named)), held_out, data.Y)
+    start = Choices(match_weight=round(min(0.25, 25 / len(data.Y)), 2))
+    return search(start, alternatives(widths, any(data.named)), held_out, data.Y)
 
 
 def _landmarks(Y: np.ndarray, count: int) -> np.ndarray:

@@ -1,58 +1,94 @@
-"""Kernel ridge regression whose held-out predictions come in closed form.
+"""Kernel ridge regression of each word on its own known cells, with exact held-out predictions."""
 
-The kernel is approximated through a fixed number of landmark images (Nystrom), so time and memory
-grow linearly with the images. When every image is a landmark, it is exact.
-"""
+from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import cholesky, solve, solve_triangular
 
-JITTER = 1e-3  # copies of one image would make the landmarks' kernel singular
+from tagsmith.fusion.kernels import Kernel
+from tagsmith.fusion.smoothers import ROWS_AT_ONCE, OverLandmarks, OverPhotos, Smoother, Without
+
+LARGEST_BLOCK = 4000
+"""A larger group is held out by fitting again, which takes less memory."""
+FEW_UNKNOWN = 0.25
 
 
 class KernelRidge:
-    """`kernel` is images x landmarks, and is overwritten. `landmarks` lists their rows."""
+    """`known` and all targets are photos x words. Targets of other cells have no effect."""
 
-    def __init__(self, kernel: np.ndarray, landmarks: np.ndarray, ridge: float) -> None:
-        self._among_landmarks = _root(kernel[landmarks], JITTER)
-        features = _divide(kernel, self._among_landmarks)
-        self._normal = _root(features.T @ features, ridge)
-        self._basis = _divide(features, self._normal)  # the hat matrix is basis @ basis.T
+    def __init__(self, kernel: Kernel, known: np.ndarray, ridge: float) -> None:
+        self.kernel, self.known, self.ridge = kernel, known, ridge
+        self._labelled = np.asarray(known.any(axis=1))
+        self._whole: OverPhotos | OverLandmarks | None = None
 
-    def coefficients(self, targets: np.ndarray) -> np.ndarray:
-        """Landmarks x targets: a new image's prediction is its kernel row times this."""
-        result = self._basis.T @ targets
-        for root in (self._normal, self._among_landmarks):
-            result = solve_triangular(root, result, lower=True, trans="T", check_finite=False)
-        return np.ascontiguousarray(result)
-
-    def fitted(self, targets: np.ndarray) -> np.ndarray:
-        return self._basis @ (self._basis.T @ targets)
+    def weights(self, targets: np.ndarray) -> np.ndarray:
+        """Predictions are `kernel.matrix @ weights`."""
+        weights = np.zeros((self.kernel.matrix.shape[1], targets.shape[1]), np.float32)
+        for words, smoother in self._smoothers():
+            weights[:, words] = smoother.weights(targets[:, words])
+        return weights
 
     def held_out(self, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """Each image's prediction from a fit without its whole group."""
-        residuals = targets - self.fitted(targets)
-        _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-        leverage = np.vecdot(self._basis, self._basis)
-        residuals /= np.where(sizes[group_of] == 1, 1 - leverage, 1)[:, None]
-        for rows in np.split(np.argsort(group_of, kind="stable"), np.cumsum(sizes)[:-1]):
-            if len(rows) > 1:
-                residuals[rows] = _without_group(self._basis[rows], residuals[rows])
-        return np.subtract(targets, residuals, out=residuals)
+        """Each photo's predictions from a fit without its whole group."""
+        batches = list(_groups_by_size(groups))
+        weights = np.zeros((self.kernel.matrix.shape[1], targets.shape[1]), np.float32)
+        hats = []
+        for words, smoother in self._smoothers():
+            weights[:, words] = smoother.weights(targets[:, words])
+            hats.append((words, list(_own_parts(smoother, batches))))
+        scores = self.kernel.matrix @ weights
+
+        # held out = (I - hat)^-1 (fitted - hat @ targets), with the group's own block of the hat.
+        for words, parts in hats:
+            for members, hat in parts:
+                cells = members[:, :, None], words
+                others = scores[cells] - hat @ targets[cells]
+                rest = np.eye(members.shape[1], dtype=np.float32) - hat
+                scores[cells] = others / rest if len(rest.T) == 1 else np.linalg.solve(rest, others)
+        for [rows] in (members for members in batches if members.shape[1] > LARGEST_BLOCK):
+            known = self.known.copy()
+            known[rows] = False
+            refitted = KernelRidge(self.kernel, known, self.ridge).weights(targets)
+            scores[rows] = (self.kernel.matrix @ refitted)[rows]
+        return scores
+
+    def _smoothers(self) -> Iterator[tuple[np.ndarray, Smoother]]:
+        """One for each set of words that are known on the same photos."""
+        alike = defaultdict(list)
+        for word in np.flatnonzero(self.known.any(axis=0)):
+            alike[self.known[:, word].tobytes()].append(word)
+        for words in alike.values():
+            yield np.array(words), self._smoother(self.known[:, words[0]])
+
+    def _smoother(self, known: np.ndarray) -> Smoother:
+        unknown = self._labelled.sum() - known.sum()
+        if unknown > FEW_UNKNOWN * min(known.sum(), self.kernel.matrix.shape[1]):
+            return self._solved(known)
+        self._whole = self._whole or self._solved(self._labelled)
+        return Without(self._whole, known) if unknown else self._whole
+
+    def _solved(self, known: np.ndarray) -> OverPhotos | OverLandmarks:
+        form = OverPhotos if known.sum() <= self.kernel.matrix.shape[1] else OverLandmarks
+        return form(self.kernel, known, self.ridge)
 
 
-def _without_group(basis: np.ndarray, residuals: np.ndarray) -> np.ndarray:
-    """(I - basis @ basis.T)^-1 @ residuals, through whichever square matrix is the smaller."""
-    identity = np.eye(min(basis.shape), dtype=np.float32)
-    if len(basis) <= basis.shape[1]:
-        return np.linalg.solve(identity - basis @ basis.T, residuals)
-    return residuals + basis @ solve(identity - basis.T @ basis, basis.T @ residuals)
+def _groups_by_size(groups: np.ndarray) -> Iterator[np.ndarray]:
+    """Batches of groups of one size, as groups x size rows."""
+    _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    order = np.argsort(group_of, kind="stable")
+    for size in np.unique(sizes):
+        members = order[sizes[group_of[order]] == size].reshape(-1, size)
+        step = len(members) if size == 1 else max(ROWS_AT_ONCE // size, 1)
+        yield from np.split(members, range(step, len(members), step))
 
 
-def _root(matrix: np.ndarray, added: float) -> np.ndarray:
-    matrix[np.diag_indices_from(matrix)] += added
-    return cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-
-
-def _divide(rows: np.ndarray, root: np.ndarray) -> np.ndarray:
-    return solve_triangular(root, rows.T, lower=True, overwrite_b=True, check_finite=False).T
+def _own_parts(
+    smoother: Smoother, batches: list[np.ndarray]
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The groups that have a known photo, and what their targets add to their own predictions."""
+    for batch in batches:
+        members = batch[smoother.known[batch].any(axis=1)]
+        if members.shape[1] == 1:
+            yield members, smoother.leverage[members][:, :, None]
+        elif len(members) and members.shape[1] <= LARGEST_BLOCK:
+            yield members, smoother.blocks(members) * smoother.known[members][:, None, :]

@@ -1,39 +1,22 @@
 import numpy as np
 import pytest
 from helpers import manifest_of, toy_problem, twins
-from sklearn.kernel_ridge import KernelRidge as ReferenceRidge
 
 from tagsmith.core.features import Features
 from tagsmith.core.metrics import average_precisions
 from tagsmith.fusion.correlations import best_model
 from tagsmith.fusion.estimator import FusionTagger
-from tagsmith.fusion.kernel_ridge import KernelRidge
+from tagsmith.fusion.search import Choices
 from tagsmith.learning.protocol import train
 from tagsmith.papers.deep_cc.chains import ClassifierChains
 
 
-def kernel_of(X):
-    unit = X / np.linalg.norm(X, axis=1, keepdims=True)
-    return np.exp(2 * (unit @ unit.T - 1))
-
-
-def test_held_out_predictions_equal_refitting_without_each_group():
-    X, Y = toy_problem(images=60)
-    K, Y = kernel_of(X), Y.astype(np.float32)
-    groups = np.concatenate([np.arange(40), np.repeat([40, 41], 10)])
-    ours = KernelRidge(K.copy(), np.arange(60), ridge=0.1).held_out(Y, groups)
-    for group in np.unique(groups):
-        kept = groups != group
-        theirs = ReferenceRidge(0.1, kernel="precomputed").fit(K[kept][:, kept], Y[kept])
-        np.testing.assert_allclose(ours[~kept], theirs.predict(K[~kept][:, kept]), atol=5e-3)
-
-
-def test_a_group_larger_than_the_landmarks_is_left_out_exactly():
-    X, Y = toy_problem(images=60)
-    K, Y = kernel_of(X)[:, :10], Y.astype(np.float32)
-    ours = KernelRidge(K.copy(), np.arange(10), 0.1).held_out(Y, np.arange(60) // 30)
-    coefficients = KernelRidge(K[:30].copy(), np.arange(10), 0.1).coefficients(Y[:30])
-    np.testing.assert_allclose(ours[30:], K[30:] @ coefficients, atol=1e-3)
+def test_a_photos_own_labels_do_not_reach_its_held_out_scores_through_unknown_cells():
+    # Pairs of look-alikes with random labels: the unknown one must not echo its twin's label back.
+    X, _ = toy_problem(images=200)
+    noise = (np.random.default_rng(1).random((200, 8)) < 0.3).astype(np.int8)
+    X, Y = np.vstack([X, X + 0.01]), np.vstack([noise, np.full_like(noise, -1)])
+    assert average_precisions(Y, FusionTagger().fit(X, Y).held_out_).mean() < 0.4
 
 
 def test_copies_of_an_image_do_not_vouch_for_each_other():
@@ -66,6 +49,20 @@ def test_a_name_makes_a_word_usable_with_hardly_an_example(named, examples):
     known[np.flatnonzero(known[:, 0])[examples:], 0] = -examples  # absent, or not labelled
     p = FusionTagger(names=names).fit(X[:300], known).predict_proba(X[300:])
     assert average_precisions(Y[300:], p)[0] > 0.7
+
+
+@pytest.mark.parametrize("model", ["chains", "crf"])
+def test_correlations_on_top_keep_a_word_that_has_only_its_name(named, model):
+    X, Y, names = named
+    known = Y[:300].copy()
+    known[:, 0] = 0
+    plain, on_top = (
+        FusionTagger(names=names, choices=Choices(correlations=name)).fit(X[:300], known)
+        for name in ("none", model)
+    )
+    p, expected = on_top.predict_proba(X[300:]), plain.predict_proba(X[300:])
+    assert average_precisions(Y[300:], p)[0] > 0.7
+    assert p[Y[300:, 0] == 1, 0].mean() > 0.7 * expected[Y[300:, 0] == 1, 0].mean()
 
 
 def test_names_that_mean_nothing_cost_nothing(named):
