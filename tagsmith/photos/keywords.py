@@ -1,99 +1,131 @@
-"""Reading keywords from a photo and from its XMP sidecar."""
+"""What people said of a photo, in its keywords and in what they did to our tags."""
 
-import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-from lxml import etree
-from PIL import IptcImagePlugin
+from typing import NamedTuple
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.text import decode, read_bytes
-from tagsmith.core.words import label_key, tidy
 from tagsmith.core.xml import parse_xml
-from tagsmith.photos.images import opened
-
-NAMESPACES = {
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "dc": "http://purl.org/dc/elements/1.1/",
-    "lr": "http://ns.adobe.com/lightroom/1.0/",
-    "digiKam": "http://www.digikam.org/ns/1.0/",
-    "tagsmith": "urn:tagsmith:xmp:1.0/",
-}
-KEYWORD_FIELDS = {"dc:subject": "", "lr:hierarchicalSubject": "|", "digiKam:TagsList": "/"}
-"""Each field, and what separates the levels of a keyword in it."""
-OUR_TAGS = "tagsmith:Tags"
-IPTC_KEYWORDS = (2, 25)
-
-Keyword = tuple[str, ...]
-"""Its levels, as in ("Places", "Oslo")."""
-
-
-def sidecars_of(photo: Path) -> list[Path]:
-    """Those that exist: `photo.jpg.xmp` first, then `photo.xmp`."""
-    bases = (str(photo), os.path.splitext(photo)[0])
-    spellings = ((f"{base}.xmp", f"{base}.XMP") for base in bases)
-    found = (next(filter(os.path.isfile, names), None) for names in spellings)
-    return [Path(name) for name in found if name]
+from tagsmith.photos import xmp
+from tagsmith.photos.embedded import embedded
+from tagsmith.photos.record import Record
+from tagsmith.photos.sidecar_files import content_of, sidecars_of
+from tagsmith.photos.spelling import (
+    FLAT,
+    KEYWORD_FIELDS,
+    Fields,
+    Keyword,
+    filed,
+    key,
+    leaves,
+    levels,
+    parsed,
+    rejoined,
+    without,
+    word_key,
+)
 
 
-def rdf_of(packet: etree._Element) -> etree._Element:
-    return next(packet.iter(f"{{{NAMESPACES['rdf']}}}RDF"), packet)
+class Said(NamedTuple):
+    keywords: list[Keyword]
+    """Without the tags that tagsmith wrote."""
+    rejected: list[str]
+    """The tags of tagsmith's that a person deleted, and has not added again."""
 
 
-def items_of(packet: etree._Element, field: str) -> list[etree._Element]:
-    return list(rdf_of(packet).iterfind(f"rdf:Description/{field}/*/rdf:li", NAMESPACES))
-
-
-def values_of(packet: etree._Element, field: str) -> list[str]:
-    return [text for item in items_of(packet, field) if (text := (item.text or "").strip())]
-
-
-def keywords_in(packet: etree._Element) -> list[Keyword]:
-    keywords: list[Keyword] = []
-    for field, separator in KEYWORD_FIELDS.items():
-        # An earlier field shows when a slash is part of a keyword, as in AC/DC.
-        earlier = {separator.join(keyword): keyword for keyword in keywords}
-        for value in values_of(packet, field):
-            keywords.append(
-                earlier.get(value, tuple(value.split(separator))) if separator else (value,)
-            )
-    return keywords
-
-
-def embedded(photo: Path) -> tuple[list[Keyword], list[str]]:
-    """The keywords inside a photo, and those among them that tagsmith once gave."""
-    with opened(photo) as image:
-        if image.format == "PNG" and "xmp" not in image.info:
-            image.load()  # its metadata may follow the pixels
-        xmp = image.info.get("xmp") or b""
-        iptc = (IptcImagePlugin.getiptcinfo(image) or {}).get(IPTC_KEYWORDS) or []
-    packet = parse_xml(xmp.strip(b"\0 \n") or b"<none/>", "the XMP inside it")
-    keywords, words = keywords_in(packet), [iptc] if isinstance(iptc, bytes) else iptc
-    words = [word for word in words if not _is_garbled_copy(word, keywords)]
-    keywords += [(tidy(decode(word, "an IPTC keyword")),) for word in words]
-    return keywords, values_of(packet, OUR_TAGS)
-
-
-def _is_garbled_copy(iptc: bytes, in_xmp: list[Keyword]) -> bool:
-    """IPTC often repeats the XMP, in an old encoding that it doesn't name."""
-    is_utf8 = iptc.decode(errors="ignore").encode() == iptc
-    outline = iptc.decode("ascii", "ignore").encode()
-    return not is_utf8 and any(k[-1].encode("ascii", "ignore") == outline for k in in_xmp)
-
-
-def read_sidecar(path: Path) -> etree._Element:
-    packet = parse_xml(read_bytes(path), path)
-    if rdf_of(packet).tag != f"{{{NAMESPACES['rdf']}}}RDF":
-        raise TagsmithError(f"{path} is not XMP")
-    return packet
+def said_by_people(photo: Path) -> Said:
+    keywords, sidecars = read_over(embedded(photo), sidecars_of(photo))
+    rejected = (tag for sidecar in sidecars for tag in sidecar.rejected())
+    return Said(keywords, other_than(rejected, leaves(keywords)))
 
 
 def keywords_by_people(photo: Path) -> list[Keyword]:
-    """A photo's keywords, without those that tagsmith wrote."""
-    keywords, ours = embedded(photo)
-    for packet in map(read_sidecar, sidecars_of(photo)):
-        keywords += keywords_in(packet)
-        ours += values_of(packet, OUR_TAGS)
-    excluded = {"", *map(label_key, ours)}
-    # tagsmith writes no hierarchies, so a tag that has been filed under one is a person's.
-    return [k for k in dict.fromkeys(keywords) if len(k) > 1 or label_key(k[0]) not in excluded]
+    return said_by_people(photo).keywords
+
+
+def rejected_by_people(photo: Path) -> list[str]:
+    return said_by_people(photo).rejected
+
+
+def read_over(inside: xmp.Element, paths: Iterable[Path]) -> tuple[list[Keyword], list["Sidecar"]]:
+    """People's keywords, and the sidecars. Each lies over those after it, and over the photo."""
+    record = Record.read(inside)  # a photo that a manager exported may hold our tags
+    keywords = without(_listed(_fields(inside, record, [])), [(tag,) for tag in record.tags])
+    sidecars: list[Sidecar] = []
+    for path in reversed(dict.fromkeys(paths)):
+        sidecars.insert(0, Sidecar(path, keywords))
+        keywords = sidecars[0].keywords()
+    return keywords, sidecars
+
+
+def other_than(words: Iterable[str], keys: set[str]) -> list[str]:
+    """Each word once, unless it has one of these keys."""
+    return list({word_key(w): w for w in words if word_key(w) not in keys}.values())
+
+
+class Sidecar:
+    """A sidecar as it was read, over the keywords that it `inherits` from the photo."""
+
+    def __init__(self, path: Path, inherits: list[Keyword]) -> None:
+        self.path, self.inherits, self.content = path, inherits, content_of(path)
+        self.packet = xmp.new_packet() if self.content is None else parse_xml(self.content, path)
+        if next(self.packet.iter(xmp.RDF), None) is None:
+            raise TagsmithError(f"{path} is not XMP")
+        self.record = Record.read(self.packet)
+        self.fields = _fields(self.packet, self.record, inherits)
+
+    def keywords(self) -> list[Keyword]:
+        return _distinct([*without(self.inherits, self.deleted()), *self.own()])
+
+    def own(self) -> list[Keyword]:
+        """The keywords that a person put into this file."""
+        copies = self.record.copied_keywords
+        ours = [*copies, *((tag,) for tag in self.record.tags)]
+        return without(_listed(self.fields, copies), ours)
+
+    def rejected(self) -> list[str]:
+        deleted = [tag for tag in self.record.tags if not self.shows((tag,))]
+        return [*self.record.rejected, *deleted]
+
+    def deleted(self) -> list[Keyword]:
+        """The inherited keywords that a person deleted here."""
+        gone = [keyword for keyword in self.record.copied_keywords if not self.shows(keyword)]
+        deleted = set(map(key, without([*self.record.deleted_keywords, *gone], self.own())))
+        return [keyword for keyword in self.inherits if key(keyword) in deleted]
+
+    def shows(self, keyword: Keyword) -> bool:
+        """In every field, since a manager deletes a keyword only from the fields that it knows."""
+        return all(
+            key(keyword[-1:] if field == FLAT else keyword) in map(key, entries.values())
+            for field, entries in self.fields.items()
+        )
+
+
+def _fields(packet: xmp.Element, record: Record, inherited: list[Keyword]) -> Fields:
+    fields = {
+        field: {text: k for text in xmp.values_of(packet, field) if (k := parsed(text, separator))}
+        for field, separator in KEYWORD_FIELDS.items()
+    }
+    found = [keyword for entries in fields.values() for keyword in entries.values()]
+    ours = [*((tag,) for tag in record.tags), *record.copied_keywords]
+    # What we spelled with look-alikes was not split, so a word like its piece is a person's.
+    safe = levels(ours) if record.role else set()
+    words = (word for keyword in (*ours, *inherited, *found) for word in keyword)
+    return rejoined(fields, other_than(words, safe), levels(inherited), levels(ours))
+
+
+def _listed(fields: Fields, known: Sequence[Keyword] = ()) -> list[Keyword]:
+    """The flat field repeats the levels of the others, which makes those no keywords."""
+    repeated = levels(keyword for keyword in (*filed(fields), *known) if len(keyword) > 1)
+    flat = [keyword for keyword in fields[FLAT].values() if word_key(keyword[0]) not in repeated]
+    return _distinct([*flat, *filed(fields)])
+
+
+def _distinct(keywords: list[Keyword]) -> list[Keyword]:
+    """Each once. `Oslo` says nothing beside `Places|Oslo`."""
+    placed = leaves(keyword for keyword in keywords if len(keyword) > 1)
+    distinct: dict[Keyword, Keyword] = {}
+    for keyword in keywords:
+        if len(keyword) > 1 or word_key(keyword[0]) not in placed:
+            distinct.setdefault(key(keyword), keyword)
+    return list(distinct.values())

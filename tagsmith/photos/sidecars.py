@@ -1,126 +1,153 @@
 """Writing tags to XMP sidecars, where photo managers read them. Photos are never touched."""
 
-import os
-import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from lxml import etree
-
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.files import atomic
-from tagsmith.core.words import label_key
-from tagsmith.photos.keywords import (
-    KEYWORD_FIELDS,
-    NAMESPACES,
-    OUR_TAGS,
-    Keyword,
-    items_of,
-    keywords_by_people,
-    keywords_in,
-    rdf_of,
-    read_sidecar,
+from tagsmith.core.words import tidy
+from tagsmith.photos import copies, xmp
+from tagsmith.photos.embedded import embedded
+from tagsmith.photos.keywords import Sidecar, other_than, read_over
+from tagsmith.photos.record import CREATED, JOINED, Record
+from tagsmith.photos.sidecar_files import (
+    EditedMeanwhileError,
+    replace,
+    short_sidecar,
+    sidecar_for,
     sidecars_of,
-    values_of,
 )
-from tagsmith.photos.walking import SUFFIXES
+from tagsmith.photos.spelling import (
+    FLAT,
+    KEYWORD_FIELDS,
+    Keyword,
+    filed,
+    leaves,
+    levels,
+    spelled,
+    without,
+    word_key,
+)
 
-EMPTY = (
-    f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{NAMESPACES["rdf"]}"/></x:xmpmeta>'
-)
+RETRIES = 3
+START_IN_0_1_0 = (
+    f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{xmp.NAMESPACES["rdf"]}">'
+    '<rdf:Description rdf:about=""'
+).encode()
 
 
 def write_tags(photo: Path, tags: Sequence[str]) -> bool:
     """Replace the tags that tagsmith gave a photo, and say whether a sidecar changed."""
-    theirs, main = keywords_by_people(photo), _sidecar_for(photo)
-    wanted = {**dict.fromkeys(sidecars_of(photo), ()), main: tags}
-    changed = [_merge(sidecar, theirs, ours) for sidecar, ours in wanted.items()]
+    for _ in range(RETRIES):
+        with suppress(EditedMeanwhileError):
+            return _write(photo, tags)
+    return _write(photo, tags)
+
+
+def _write(photo: Path, tags: Sequence[str]) -> bool:
+    inside, existing = embedded(photo), sidecars_of(photo)
+    keywords, (main, *others) = read_over(inside, [sidecar_for(photo, existing), *existing])
+    sources = [inside, *(sidecar.packet for sidecar in others)]
+    others += _tagged_by_mistake(photo, existing)
+
+    theirs, sidecars = leaves(keywords), [main, *others]
+    rejected = other_than((tag for sidecar in sidecars for tag in sidecar.rejected()), theirs)
+    deleted = leaves(keyword for sidecar in sidecars for keyword in sidecar.deleted())
+    tags = other_than(map(tidy, tags), {"", *theirs, *deleted, *map(word_key, rejected)})
+    # The main one goes first, as it takes over the rejections of the others.
+    changed = [_update(main, photo, sources, tags, rejected)]
+    for other in others:
+        changed.append(_update(other, photo, [inside], [], other_than(other.rejected(), theirs)))
     return any(changed)
 
 
-def _merge(sidecar: Path, theirs: list[Keyword], tags: Sequence[str]) -> bool:
-    packet = read_sidecar(sidecar) if sidecar.exists() else etree.fromstring(EMPTY)
-    taken = {label_key(keyword[-1]) for keyword in theirs}
-    ours = [tag for tag in tags if label_key(tag) not in taken]
-    before = values_of(packet, OUR_TAGS)
-    if set(ours) == set(before):
+def _tagged_by_mistake(photo: Path, its_own: list[Path]) -> list[Sidecar]:
+    """Release 0.1.0 put a JPEG's tags into the sidecar of the RAW file beside it."""
+    if (path := short_sidecar(photo)) and path not in its_own and not path.with_suffix("").exists():
+        with suppress(TagsmithError, OSError):  # not this photo's file, so not its fault
+            sidecar = Sidecar(path, [])
+            return [sidecar] if sidecar.record.tags and not sidecar.record.role else []
+    return []
+
+
+def _update(
+    sidecar: Sidecar, photo: Path, sources: list[xmp.Element], tags: list[str], rejected: list[str]
+) -> bool:
+    packet, old = sidecar.packet, sidecar.record
+    if sidecar.content is None and not tags and not rejected:
         return False
+    before = xmp.to_bytes(packet)
+    if not old.role:
+        _adopt(sidecar, photo)
+    own = sidecar.own()
+    new = Record(old.role, tags, rejected, deleted_keywords=sidecar.deleted())
+    new.copied_keywords = without(_to_copy(sidecar, tags), [*own, *new.deleted_keywords])
 
-    outdated = set(map(label_key, before)) - set(map(label_key, ours)) - taken
-    # A tag of ours that a person has deleted stays deleted.
-    present = {label_key(keyword[-1]) for keyword in keywords_in(packet)}
-    shown = [tag for tag in ours if tag not in before or label_key(tag) in present]
+    is_needed = tags or rejected or own or new.deleted_keywords
+    if old.role == CREATED and not is_needed and _is_otherwise_untouched(sidecar):
+        replace(sidecar.path, sidecar.content, None, photo)
+        return True
     try:
-        for field, separator in KEYWORD_FIELDS.items():
-            _remove(packet, field, outdated)
-            # A manager reads only the first field that it finds, so a new one must hold it all.
-            copied = [] if values_of(packet, field) or not ours else _spelled(theirs, separator)
-            _add(packet, field, [*copied, *shown])
-        _remove(packet, OUR_TAGS, set(map(label_key, before)))
-        _add(packet, OUR_TAGS, ours)
+        _write_keywords(sidecar, own, new)
+        if old.role == CREATED:
+            new.copied_properties = copies.refresh(packet, sources, old.copied_properties)
+        new.write(packet)
     except ValueError as error:
-        raise TagsmithError(f"a keyword can't be written to {sidecar}: {error}") from error
-    _replace(sidecar.resolve(), packet)
-    return True
+        raise TagsmithError(f"a keyword can't be written to {sidecar.path}: {error}") from error
+    if (after := xmp.to_bytes(packet)) != before:
+        replace(sidecar.path, sidecar.content, after, photo)
+    return after != before
 
 
-def _sidecar_for(photo: Path) -> Path:
-    own = Path(f"{photo}.xmp")
-    existing = next(iter(sidecars_of(photo)), own)
-    if existing.stem == photo.name:
-        return existing
-    # With a.jpg and a.png, each would replace the other's tags in a.xmp.
-    namesakes = (photo.with_suffix(s) for suffix in SUFFIXES for s in (suffix, suffix.upper()))
-    return own if any(p.exists() and not p.samefile(photo) for p in namesakes) else existing
+def _adopt(sidecar: Sidecar, photo: Path) -> None:
+    """Complete the record of a sidecar that is new, another program's, or from release 0.1.0."""
+    record, content = sidecar.record, sidecar.content
+    is_ours = content is None or (
+        (record.tags or content.startswith(START_IN_0_1_0))
+        and sidecar.path.stem == photo.name
+        and not copies.fingerprints(sidecar.packet)
+    )
+    record.role = CREATED if is_ours else JOINED
+    if is_ours:
+        record.copied_keywords = list(filter(sidecar.shows, sidecar.inherits))
 
 
-def _spelled(keywords: list[Keyword], separator: str) -> list[str]:
-    if not separator:
-        return [keyword[-1] for keyword in keywords]
-    filed = {level for keyword in keywords if len(keyword) > 1 for level in keyword}
-    return [separator.join(k) for k in keywords if len(k) > 1 or k[0] not in filed]
+def _to_copy(sidecar: Sidecar, tags: list[str]) -> list[Keyword]:
+    """The photo's keywords that our fields would hide."""
+    record = sidecar.record
+    if record.role == CREATED:
+        return sidecar.inherits
+    if not tags and not sidecar.own():
+        return []
+    if record.copied_keywords or (tags and not filed(sidecar.fields)) or not sidecar.own():
+        return sidecar.inherits
+    # A keyword that a manager's list lacks was perhaps deleted there.
+    shown = set(map(word_key, record.tags))
+    return [keyword for keyword in sidecar.inherits if word_key(keyword[-1]) in shown]
 
 
-def _remove(packet: etree._Element, field: str, keys: set[str]) -> None:
-    for item in items_of(packet, field):
-        if label_key(item.text or "") in keys:
-            bag, holder = item.getparent(), item.getparent().getparent()
-            bag.remove(item)
-            if not len(bag):
-                holder.getparent().remove(holder)
+def _is_otherwise_untouched(sidecar: Sidecar) -> bool:
+    return (
+        copies.fingerprints(sidecar.packet) == sidecar.record.copied_properties
+        and not sidecar.packet.xpath("//comment()")
+        and not sidecar.path.is_symlink()
+    )
 
 
-def _add(packet: etree._Element, field: str, values: Sequence[str]) -> None:
-    present = set(map(label_key, values_of(packet, field)))
-    for value in values:
-        if label_key(value) not in present:
-            etree.SubElement(_list_of(packet, field), _tag("rdf:li")).text = value
-            present.add(label_key(value))
-
-
-def _list_of(packet: etree._Element, field: str) -> etree._Element:
-    rdf = rdf_of(packet)
-    if (existing := rdf.find(f"rdf:Description/{field}/*", NAMESPACES)) is not None:
-        return existing
-    if rdf.xpath(f"rdf:Description/@{field} | rdf:Description/{field}", namespaces=NAMESPACES):
-        raise ValueError(f"its {field} is not a list")
-    if (description := rdf.find("rdf:Description", NAMESPACES)) is None:
-        description = etree.SubElement(rdf, _tag("rdf:Description"), {_tag("rdf:about"): ""})
-    prefix = field.split(":")[0]
-    holder = etree.SubElement(description, _tag(field), nsmap={prefix: NAMESPACES[prefix]})
-    holder.tail = "\n"
-    return etree.SubElement(holder, _tag("rdf:Seq" if prefix == "digiKam" else "rdf:Bag"))
-
-
-def _tag(name: str) -> str:
-    prefix, local = name.split(":")
-    return f"{{{NAMESPACES[prefix]}}}{local}"
-
-
-def _replace(sidecar: Path, packet: etree._Element) -> None:
-    if sidecar.exists() and not (os.access(sidecar, os.W_OK) and sidecar.stat().st_mode & 0o200):
-        raise TagsmithError(f"{sidecar} is read-only")
-    with atomic(sidecar) as temporary:
-        temporary.write_bytes(etree.tostring(packet.getroottree(), encoding="utf-8") + b"\n")
-        if sidecar.exists():
-            shutil.copymode(sidecar, temporary)
+def _write_keywords(sidecar: Sidecar, own: list[Keyword], new: Record) -> None:
+    old = sidecar.record
+    old_tags = [(tag,) for tag in old.tags]
+    before = [*old.copied_keywords, *old_tags]
+    ours = [*new.copied_keywords, *((tag,) for tag in new.tags)]
+    for field, separator in KEYWORD_FIELDS.items():
+        entries = sidecar.fields[field]
+        if field == FLAT:
+            outdated = levels(old.copied_keywords) - levels([*own, *new.copied_keywords])
+            gone = [(word,) for word in outdated | (leaves(before) - leaves(own))]
+        else:
+            gone = before
+        kept = {text: keyword for text, keyword in entries.items() if without([keyword], gone)}
+        # A manager reads only the first field that it finds, so a new one must hold it all.
+        added = [*own, *ours] if ours and not entries and not before else ours
+        added = without((k if separator else k[-1:] for k in added), kept.values())
+        xmp.set_values(sidecar.packet, field, [*kept, *(spelled(k, separator) for k in added)])

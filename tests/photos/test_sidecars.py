@@ -1,6 +1,4 @@
-import json
-import shutil
-import subprocess
+import os
 import tempfile
 from pathlib import Path
 
@@ -8,27 +6,15 @@ import pytest
 from helpers import picture
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import etree
+from photo_managers import FIELDS, exiftool, fields_of
 
 from tagsmith import TagsmithError
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
-from tagsmith.photos.keywords import keywords_by_people, read_sidecar, values_of
+from tagsmith.photos.keywords import keywords_by_people, sidecars_of
 from tagsmith.photos.sidecars import write_tags
-
-FIELDS = ("Subject", "HierarchicalSubject", "TagsList")
-
-
-def exiftool(*arguments):
-    if not shutil.which("exiftool"):
-        pytest.skip("exiftool is not installed")
-    command = ["exiftool", "-q", "-overwrite_original", *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def fields_of(path):
-    [found] = json.loads(exiftool("-json", path))
-    listed = {name: found.get(name, []) for name in FIELDS}
-    return found | {k: sorted(v) if isinstance(v, list) else [v] for k, v in listed.items()}
+from tagsmith.photos.xmp import values_of
 
 
 @pytest.fixture
@@ -113,7 +99,7 @@ def test_merging_keeps_peoples_keywords_and_a_second_run_changes_nothing(theirs,
         for tags in rounds:
             write_tags(photo, tags)
             assert not write_tags(photo, tags)
-            assert sorted(values_of(read_sidecar(sidecar), "dc:subject")) == sorted(
+            assert sorted(values_of(etree.parse(sidecar).getroot(), "dc:subject")) == sorted(
                 {*theirs, *tags}
             )
             assert keywords_by_people(photo) == [(word,) for word in theirs]
@@ -131,3 +117,74 @@ def test_a_tag_that_a_person_deleted_stays_deleted(photo):
     exiftool(*(f"-XMP:{field}-=sun" for field in FIELDS), sidecar := f"{photo}.xmp")
     write_tags(photo, ["sun", "sea"])
     assert fields_of(sidecar)["Subject"] == ["sea"]
+
+
+@pytest.mark.parametrize("raw", ["CR2", "cr3", "Nef", "ARW", "dng", "RAF", "orf", "rW2", "PEF"])
+def test_the_sidecar_of_a_raw_file_is_not_the_jpegs(photo, raw):
+    photo.with_suffix(f".{raw}").write_bytes(b"raw")
+    exiftool("-XMP:Subject=Ann", of_raw := photo.with_suffix(".xmp"))
+    before = of_raw.read_bytes()
+    write_tags(photo, ["cat"])
+    assert of_raw.read_bytes() == before
+    assert sidecars_of(photo) == [Path(f"{photo}.xmp")]
+    assert fields_of(f"{photo}.xmp")["Subject"] == ["cat"]
+
+
+def test_a_converted_photo_leaves_the_originals_sidecar_alone(photo):
+    write_tags(photo, ["cat"])
+    write_tags(converted := picture(Path(f"{photo}.png")), ["dog"])
+    assert [fields_of(f"{p}.xmp")["Subject"] for p in (photo, converted)] == [["cat"], ["dog"]]
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="needs to run as root")
+def test_root_leaves_sidecars_to_their_owners(photo):
+    os.chown(photo, 1234, 2345)
+    write_tags(photo, ["cat"])
+    sidecar = Path(f"{photo}.xmp")
+    assert (sidecar.stat().st_uid, sidecar.stat().st_gid) == (1234, 2345)
+    os.chown(sidecar, 3456, 4567)
+    write_tags(photo, ["dog"])
+    assert (sidecar.stat().st_uid, sidecar.stat().st_gid) == (3456, 4567)
+
+
+def test_a_private_photo_gets_a_private_sidecar(photo):
+    photo.chmod(0o400)
+    write_tags(photo, ["cat"])
+    assert Path(f"{photo}.xmp").stat().st_mode & 0o644 == 0o600
+
+
+def test_a_read_only_sidecar_is_neither_changed_nor_removed(photo):
+    write_tags(photo, ["cat"])
+    (sidecar := Path(f"{photo}.xmp")).chmod(0o444)
+    for tags in (["dog"], []):
+        with pytest.raises(TagsmithError, match="read-only"):
+            write_tags(photo, tags)
+    assert fields_of(sidecar)["Subject"] == ["cat"]
+
+
+def test_a_linked_sidecar_is_changed_through_the_link(photo):
+    write_tags(photo, ["cat"])
+    target = (link := Path(f"{photo}.xmp")).rename(photo.with_name("elsewhere"))
+    link.symlink_to(target)
+    write_tags(photo, [])
+    assert link.is_symlink()
+    assert b"cat" not in target.read_bytes()
+    target.unlink()
+    with pytest.raises(TagsmithError, match="broken link"):
+        write_tags(photo, ["cat"])
+
+
+@pytest.mark.parametrize(("before", "after"), [([], ["dog"]), (["cat"], ["dog"]), (["cat"], [])])
+def test_an_edit_made_while_we_write_is_kept(photo, monkeypatch, before, after):
+    write_tags(photo, before)
+    sidecar, serialise = f"{photo}.xmp", etree.tostring
+
+    def edit_once(*arguments, **options):
+        monkeypatch.undo()
+        exiftool("-XMP:Rating=5", sidecar)
+        return serialise(*arguments, **options)
+
+    monkeypatch.setattr(etree, "tostring", edit_once)
+    write_tags(photo, after)
+    written = fields_of(sidecar)
+    assert (written.get("Rating"), written["Subject"]) == (5, after)
