@@ -1,6 +1,6 @@
 """What people said of a photo, in its keywords and in what they did to our tags."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ def rejected_by_people(photo: Path) -> list[str]:
 def read_over(inside: xmp.Element, paths: Iterable[Path]) -> tuple[list[Keyword], list["Sidecar"]]:
     """People's keywords, and the sidecars. Each lies over those after it, and over the photo."""
     record = Record.read(inside)  # a photo that a manager exported may hold our tags
-    keywords = without(_listed(_fields(inside, record, [])), [(tag,) for tag in record.tags])
+    keywords = _by_people(_fields(inside, record, []), record.tags, copies=[])
     sidecars: list[Sidecar] = []
     for path in reversed(dict.fromkeys(paths)):
         sidecars.insert(0, Sidecar(path, keywords))
@@ -79,9 +79,7 @@ class Sidecar:
 
     def own(self) -> list[Keyword]:
         """The keywords that a person put into this file."""
-        copies = self.record.copied_keywords
-        ours = [*copies, *((tag,) for tag in self.record.tags)]
-        return without(_listed(self.fields, copies), ours)
+        return _by_people(self.fields, self.record.tags, self.record.copied_keywords)
 
     def rejected(self) -> list[str]:
         deleted = [tag for tag in self.record.tags if not self.shows((tag,))]
@@ -114,11 +112,11 @@ def _fields(packet: xmp.Element, record: Record, inherited: list[Keyword]) -> Fi
     return rejoined(fields, other_than(words, safe), levels(inherited), levels(ours))
 
 
-def _listed(fields: Fields, known: Sequence[Keyword] = ()) -> list[Keyword]:
-    """The flat field repeats the levels of the others, which makes those no keywords."""
-    repeated = levels(keyword for keyword in (*filed(fields), *known) if len(keyword) > 1)
+def _by_people(fields: Fields, tags: list[str], copies: list[Keyword]) -> list[Keyword]:
+    # The flat field repeats the levels of the others, which makes those no keywords.
+    repeated = levels(keyword for keyword in (*filed(fields), *copies) if len(keyword) > 1)
     flat = [keyword for keyword in fields[FLAT].values() if word_key(keyword[0]) not in repeated]
-    return _distinct([*flat, *filed(fields)])
+    return _distinct(without([*flat, *filed(fields)], [*copies, *((tag,) for tag in tags)]))
 
 
 def _distinct(keywords: list[Keyword]) -> list[Keyword]:

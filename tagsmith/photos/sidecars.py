@@ -24,6 +24,7 @@ from tagsmith.photos.spelling import (
     filed,
     leaves,
     levels,
+    parsed,
     spelled,
     without,
     word_key,
@@ -79,9 +80,15 @@ def _update(
     before = xmp.to_bytes(packet)
     if not old.role:
         _adopt(sidecar, photo)
+    inherited = sidecar.inherits if _needs_copies(sidecar, tags) else []
+    if not inherited:  # a tag that a person has since put into the photo stays, as theirs
+        old.tags = other_than(old.tags, leaves(sidecar.inherits))
     own = sidecar.own()
+    if tags and not filed(sidecar.fields):  # our new fields keep a word's place in the photo's tree
+        placed = {word_key(keyword[-1]): keyword for keyword in inherited}
+        own = [placed.get(word_key(keyword[-1]), keyword) for keyword in own]
     new = Record(old.role, tags, rejected, deleted_keywords=sidecar.deleted())
-    new.copied_keywords = without(_to_copy(sidecar, tags), [*own, *new.deleted_keywords])
+    new.copied_keywords = without(inherited, [*own, *new.deleted_keywords])
 
     is_needed = tags or rejected or own or new.deleted_keywords
     if old.role == CREATED and not is_needed and _is_otherwise_untouched(sidecar):
@@ -112,18 +119,14 @@ def _adopt(sidecar: Sidecar, photo: Path) -> None:
         record.copied_keywords = list(filter(sidecar.shows, sidecar.inherits))
 
 
-def _to_copy(sidecar: Sidecar, tags: list[str]) -> list[Keyword]:
-    """The photo's keywords that our fields would hide."""
-    record = sidecar.record
-    if record.role == CREATED:
-        return sidecar.inherits
-    if not tags and not sidecar.own():
-        return []
-    if record.copied_keywords or (tags and not filed(sidecar.fields)) or not sidecar.own():
-        return sidecar.inherits
+def _needs_copies(sidecar: Sidecar, tags: list[str]) -> bool:
+    """Whether our fields would hide the photo's keywords."""
+    if sidecar.record.role == CREATED:
+        return True
+    if not sidecar.own():
+        return bool(tags)
     # A keyword that a manager's list lacks was perhaps deleted there.
-    shown = set(map(word_key, record.tags))
-    return [keyword for keyword in sidecar.inherits if word_key(keyword[-1]) in shown]
+    return bool(sidecar.record.copied_keywords or (tags and not filed(sidecar.fields)))
 
 
 def _is_otherwise_untouched(sidecar: Sidecar) -> bool:
@@ -136,18 +139,18 @@ def _is_otherwise_untouched(sidecar: Sidecar) -> bool:
 
 def _write_keywords(sidecar: Sidecar, own: list[Keyword], new: Record) -> None:
     old = sidecar.record
-    old_tags = [(tag,) for tag in old.tags]
-    before = [*old.copied_keywords, *old_tags]
+    before = [*old.copied_keywords, *((tag,) for tag in old.tags)]
     ours = [*new.copied_keywords, *((tag,) for tag in new.tags)]
     for field, separator in KEYWORD_FIELDS.items():
         entries = sidecar.fields[field]
         if field == FLAT:
             outdated = levels(old.copied_keywords) - levels([*own, *new.copied_keywords])
-            gone = [(word,) for word in outdated | (leaves(before) - leaves(own))]
+            gone: list[Keyword] = [(word,) for word in outdated | (leaves(before) - leaves(own))]
         else:
             gone = before
-        kept = {text: keyword for text, keyword in entries.items() if without([keyword], gone)}
+        kept = [text for text, keyword in entries.items() if without([keyword], gone)]
         # A manager reads only the first field that it finds, so a new one must hold it all.
         added = [*own, *ours] if ours and not entries and not before else ours
-        added = without((k if separator else k[-1:] for k in added), kept.values())
+        present = (parsed(text, separator) for text in kept)
+        added = without((keyword if separator else keyword[-1:] for keyword in added), present)
         xmp.set_values(sidecar.packet, field, [*kept, *(spelled(k, separator) for k in added)])

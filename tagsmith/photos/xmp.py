@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -27,7 +28,7 @@ SYNTAX = (f"{{{NAMESPACES['rdf']}}}", f"{{{NAMESPACES['xml']}}}")
 ORDERED = {"dc:creator", "digiKam:TagsList"}
 TRANSLATED = {"dc:title", "dc:description", "dc:rights"}
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 Properties = dict[str, Element]
 """By full name, as in `{http://ns.adobe.com/xap/1.0/}Rating`."""
 

@@ -155,6 +155,7 @@ def test_a_persons_sidecar_gets_no_properties_and_is_never_removed(photo):
         write_tags(photo, tags)
         assert description_of(sidecar(photo)) == {}
     assert b"tagsmith" not in sidecar(photo).read_bytes()
+    assert keyword_fields(sidecar(photo)) == [["Horse"], ["Animals|Horse"], ["Animals/Horse"]]
 
 
 def test_a_sidecar_beside_a_shared_one_carries_that_too(photo):

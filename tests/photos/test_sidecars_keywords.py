@@ -147,3 +147,23 @@ def test_darktable_shows_each_tag_as_one(photo):
     write_tags(photo, AWKWARD)
     assert len(shown := darktable(photo)["Subject"]) == len(AWKWARD)
     assert sorted(map(len, shown)) == sorted(map(len, AWKWARD))
+
+
+def test_a_managers_sidecar_does_not_get_back_the_keywords_that_it_dropped(photo):
+    exiftool("-XMP:Subject=Bo", photo)
+    edit(photo, FIELDS, "=Ann")
+    write_tags(photo, ["cat"])
+    exiftool("-XMP:Subject+=cat", photo)
+    write_tags(photo, ["cat"])
+    assert not write_tags(photo, ["cat"])
+    assert keyword_fields(sidecar(photo)) == [["Ann", "cat"]] * 3
+
+
+def test_a_persons_keyword_outlives_a_copy_of_the_same_word(photo):
+    write_tags(photo, ["sun"])
+    edit(photo, FIELDS, "+=cat")
+    for inside in ("Pets|cat", ""):
+        exiftool(f"-XMP:HierarchicalSubject={inside}", photo)
+        write_tags(photo, [])
+        assert not write_tags(photo, [])
+    assert keywords_by_people(photo) == [("cat",)]
