@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from helpers import use_tiny_backbone
 from hypothesis import HealthCheck, settings
 
-import tagsmith  # noqa: F401  (first, as it switches telemetry off)
+import tagsmith
 from benchmarks.processes import background, free_port, listening, wait_until
 
 # Two test processes share two cores, where spinning thread pools would starve each other.
@@ -81,3 +83,17 @@ def s3(tmp_path_factory):
     with background(tmp_path_factory.mktemp("s3"), *command) as server:
         wait_until(lambda: listening(port), server)
         yield boto3.client("s3")
+
+
+@pytest.fixture
+def make_project(tmp_path, scenes, tiny_weights):
+    """A project on a copy of the scenes, at `tmp_path/photos`, with a backbone that is tiny."""
+    photos = shutil.copytree(scenes, tmp_path / "photos")
+    (photos / "labels.csv").rename(tmp_path / "tags.csv")
+
+    def make(labels=tmp_path / "tags.csv", name="project", **options):
+        project = tagsmith.Project.create(tmp_path / name, photos, labels, **options)
+        use_tiny_backbone(project.folder, tiny_weights)
+        return project
+
+    return make

@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from benchmarks.processes import environment
 from tagsmith.core.manifest import Manifest
+from tagsmith.encoders.backbones import BACKBONES, find_weights
 from tagsmith.photos.identity import ListedPhoto, Photo
 
 REPOSITORY = Path(__file__).parents[1]
@@ -114,3 +115,13 @@ def offline_page(path):
         page.goto(path.as_uri())
         yield page
         assert (errors, [u for u in fetched if not u.startswith("data:")]) == ([], [path.as_uri()])
+
+
+def downloaded(backbone):
+    from huggingface_hub import try_to_load_from_cache
+
+    source = BACKBONES[backbone].source
+    cached = try_to_load_from_cache(source.repository, "model.safetensors", revision=source.commit)
+    if not isinstance(cached, str):
+        pytest.skip(f"{backbone} has not been downloaded")
+    return find_weights(backbone)

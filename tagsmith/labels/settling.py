@@ -1,6 +1,7 @@
-"""Putting what people have said since, in answers and corrections, over the label files."""
+"""Putting what people said later, in answers, corrections and sidecars, over the label files."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from tagsmith.labels.annotations import Problem
@@ -61,3 +62,22 @@ def _standing(
             problem = Problem("missing", image, f"{row.place}: no such image")
             collection.annotations.problems.append(problem)
     return standing + append_answers(folder, new, after=answers[-1].time if answers else "")
+
+
+def settle_deletions(
+    collection: Collection, deleted: Mapping[str, list[str]], words: Iterable[str]
+) -> None:
+    """A tag that a person deleted is a no, unless an answer has settled it.
+
+    Another model may have written it, so it counts only if it is one of this project's words.
+    """
+    entries, spelling = collection.annotations.entries, collection.spelling
+    ours = {*spelling.of_all(words), *(w for e in entries for w in (*e.labels, *e.denied))}
+    count = 0
+    for entry in entries:
+        for word in spelling.of_all(deleted.get(entry.image, [])):
+            if word in ours and word not in entry.answered:
+                entry.settle(word, False)
+                count += 1
+    if count:
+        collection.annotations.notes.append(f"took {count:,} deleted tags as a no")

@@ -93,7 +93,7 @@ def _is_binary(fitted: Any) -> bool:
 def _graph(estimators: list[Any], sample: np.ndarray) -> bytes:
     import ndonnx as xp
     import spox
-    from onnx.helper import make_tensor_type_proto
+    from onnx.helper import make_sequence_type_proto, make_tensor_type_proto
     from skl2onnx import to_onnx
 
     x = spox.argument(spox.Tensor(np.float32, (None, sample.shape[1])))
@@ -110,6 +110,8 @@ def _graph(estimators: list[Any], sample: np.ndarray) -> bytes:
         if declared.type.HasField("tensor_type"):  # skl2onnx often declares the wrong shape
             kind = declared.type.tensor_type.elem_type
             declared.type.CopyFrom(make_tensor_type_proto(kind, [None] * len(shape)))
+        else:
+            declared.type.CopyFrom(make_sequence_type_proto(make_tensor_type_proto(1, [None] * 2)))
         [found] = spox.inline(model)(x).values()
         columns.append(_as_columns(found, shape, _scores(fitted, sample[:1]).shape[1]))
     scores = xp.astype(xp.concat(columns, axis=1), xp.float32)

@@ -16,8 +16,11 @@ from tagsmith.core.files import write_text
 from tagsmith.datasets.fetching import copy_folder
 from tagsmith.labels.annotations import Annotations
 from tagsmith.labels.collection import collect
+from tagsmith.labels.formats.keywords import deleted_tags
+from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
+from tagsmith.labels.settling import settle_deletions
 from tagsmith.pipeline import TEMPLATE
 from tagsmith.project.template import COPIED, STAGES
 from tagsmith.tracking.requirement import requirement
@@ -58,8 +61,11 @@ class OwnImages:
     """For labels that exist nowhere else."""
 
     def read(self) -> Annotations:
-        said = read_labels(self.images, self.labels, self.options, by_words=bool(self.words))
-        return collect(self.images, said, synonyms={}).annotations
+        index = ImageIndex(self.images)
+        said = read_labels(index, self.labels, self.options, by_words=bool(self.words))
+        collection = collect(self.images, said, synonyms={})
+        settle_deletions(collection, deleted_tags(index), self.words)
+        return collection.annotations
 
 
 def _refuse_to_overwrite(folder: Path, images: Path | None) -> None:

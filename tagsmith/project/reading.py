@@ -6,10 +6,11 @@ from dataclasses import replace
 from tagsmith.datasets.benchmarks import corel5k, siftflow, voc
 from tagsmith.labels.annotations import Annotations, Entry
 from tagsmith.labels.collection import Collection, collect, survey_folder
+from tagsmith.labels.formats.keywords import deleted_tags
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.reading import read_labels
 from tagsmith.labels.renames import Names
-from tagsmith.labels.settling import settle
+from tagsmith.labels.settling import settle, settle_deletions
 from tagsmith.photos.inventory import PhotoFacts
 from tagsmith.project.workspace import Workspace
 
@@ -22,14 +23,15 @@ def read_collection(space: Workspace) -> Collection:
         annotations = benchmark.read(root)
         annotations.unlisted = settings.options.unlisted or "no"
         surveyed = survey_folder(root, [entry.image for entry in annotations.entries])
-        names = _names(space, surveyed)
+        names, deleted = _names(space, surveyed), {}
     else:
         index = ImageIndex(root)
         surveyed = survey_folder(root, index.images)
         names = _names(space, surveyed)
-        annotations = _read_every_photo(space, index, names)
+        annotations, deleted = _read_every_photo(space, index, names), deleted_tags(index)
     collection = collect(root, annotations, settings.synonyms, surveyed)
     settle(collection, names, space.answers, space.corrections)
+    settle_deletions(collection, deleted, settings.words)
     if space.in_place and not benchmark:
         names.save()
     return collection

@@ -4,13 +4,12 @@ import numpy as np
 import onnxruntime
 import pytest
 import torch
-from helpers import listed
-from huggingface_hub import try_to_load_from_cache
+from helpers import downloaded, listed
 
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.datasets.demo import scene
 from tagsmith.encoders import accelerated
-from tagsmith.encoders.backbones import BACKBONES, find_weights, load_network
+from tagsmith.encoders.backbones import load_network
 from tagsmith.encoders.embedding import run_graph
 from tagsmith.encoders.extractors import extract, stock_encoder
 from tagsmith.encoders.runtime import Graph
@@ -20,14 +19,6 @@ from tagsmith.photos.images import load_pixels
 from tagsmith.tagging.zero_shot import zero_shot_steps
 
 pytestmark = pytest.mark.slow
-
-
-def downloaded(backbone):
-    source = BACKBONES[backbone].source
-    cached = try_to_load_from_cache(source.repository, "model.safetensors", revision=source.commit)
-    if not isinstance(cached, str):
-        pytest.skip(f"{backbone} has not been downloaded")
-    return find_weights(backbone)
 
 
 def test_the_fast_path_is_close_to_floats_whatever_else_is_in_the_batch(

@@ -85,6 +85,7 @@ def test_every_format_is_recognised_and_read(photos, tmp_path, name, beside):
     annotations = read(photos, None if beside else folder)
     assert (annotations.format, pairs(annotations)) == (name, RIGHT)
     assert annotations.problems == []
+    assert annotations.unlisted == ("unknown" if name == "table" else "no")
 
 
 def test_two_formats_at_once_need_a_choice(photos):

@@ -33,7 +33,7 @@ from tagsmith.learning.steps.step import run_steps
 def test_the_usual_estimators_learn_and_fit_in_a_bundle(estimator):
     X, Y = toy_problem()
     method = Adapted(estimator).fit(X[:200], Y[:200])
-    assert method.score(X[200:], Y[200:]) > 0.55
+    assert method.score(X[200:], Y[200:]) > 2 * Y.mean()
     assert method.why_unusable() is None
     np.testing.assert_allclose(run_steps(method.steps_, X), method.decision_function(X), atol=1e-3)
 

@@ -1,13 +1,16 @@
 """The photos' own XMP and IPTC keywords. A photo without any is unlabelled."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from tagsmith.cache.files import per_file
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import progress
 from tagsmith.labels.annotations import Entry, Problem, Unlisted
+from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.source import LabelSource
-from tagsmith.photos.keywords import keywords_by_people, sidecars_of
+from tagsmith.photos.keywords import said_by_people
+from tagsmith.photos.sidecar_files import sidecars_of
 
 UNLISTED: Unlisted = "unknown"
 VERSION = 1
@@ -15,22 +18,31 @@ VERSION = 1
 
 
 def read(source: LabelSource) -> list[Entry]:
-    remembered = per_file(
-        f"keywords-{VERSION}",
-        _labels,
-        also=sidecars_of,
-    )
-    entries = []
-    for image in progress(source.index.images, "reading keywords", len(source.index.images)):
+    said = _said(source.index.folder, source.index.images, source.problems)
+    return [Entry(image, labels, place=image) for image, labels, _ in said if labels]
+
+
+def deleted_tags(index: ImageIndex) -> dict[str, list[str]]:
+    """The model's tags that people deleted from sidecars, whatever the labels' format."""
+    with_sidecar = {name[:-4] for name in index.files if name.lower().endswith(".xmp")}
+    images = [i for i in index.images if {i, i.rpartition(".")[0]} & with_sidecar]
+    return {image: deleted for image, _, deleted in _said(index.folder, images, []) if deleted}
+
+
+def _said(
+    folder: Path, images: list[str], problems: list[Problem]
+) -> Iterator[tuple[str, list[str], list[str]]]:
+    remembered = per_file(f"keywords-{VERSION}", _labels_and_deletions, also=sidecars_of)
+    for image in progress(images, "reading keywords", len(images)):
         try:
-            if labels := remembered(source.index.folder / image):
-                entries.append(Entry(image, labels, place=image))
+            labels, deleted = remembered(folder / image)
         except (TagsmithError, OSError) as error:
-            source.problems.append(Problem("unreadable", image, str(error)))
-    return entries
+            problems.append(Problem("unreadable", image, str(error)))
+        else:
+            yield image, labels, deleted
 
 
-def _labels(photo: Path) -> list[str]:
-    keywords = keywords_by_people(photo)
+def _labels_and_deletions(photo: Path) -> tuple[list[str], list[str]]:
+    keywords, deleted = said_by_people(photo)
     notes = {level for levels in keywords if levels[0] == "darktable" for level in levels}
-    return list(dict.fromkeys(levels[-1] for levels in keywords if levels[-1] not in notes))
+    return list(dict.fromkeys(k[-1] for k in keywords if k[-1] not in notes)), deleted
