@@ -14,7 +14,7 @@ class Benchmark:
 
 
 CATALOGUE = {
-    "corel5k": Benchmark({"images": 4999, "test images": 499}, content="99b64e8e813bc2ba"),
+    "corel5k": Benchmark({"images": 4999, "test images": 499}, content="fd962354e4209b55"),
     "labelme": Benchmark({"images": 2688}),
     "voc2007": Benchmark(
         {"images": 5011, "test images": 2510}, "md5:c52e279531787c972589f7e41ab4ae64"
