@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.common import Row, command_cost
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
-from tagsmith.core.manifest import Manifest
+from tagsmith.core.manifest import WORD_COLUMNS, Manifest
 from tagsmith.fusion.estimator import FusionTagger
 from tagsmith.learning.bundling import describe
 from tagsmith.learning.protocol import train
@@ -36,7 +36,7 @@ def train_made_up(images: int, folder: Path) -> None:
         row += looks[labels].sum(axis=0)
     ids = [str(row) for row in range(images)]
     table = {"id": ids, "hash": ids, "group": range(images), "path": ids, "rest": ["no"] * images}
-    table |= {column: [[]] * images for column in ("denied", "ignored", "answered")}
+    table |= {column: [[]] * images for column in WORD_COLUMNS}
     table["labels"] = [list(map(str, set(labels))) for labels in chosen]
     table["split"] = list(random.choice(["train", "val", "test"], images, p=[0.7, 0.15, 0.15]))
     manifest = Manifest(pd.DataFrame(table), [str(label) for label in range(LABELS)])

@@ -13,7 +13,7 @@ from ruamel.yaml import YAML
 from scipy.special import expit
 
 from benchmarks.processes import environment
-from tagsmith.core.manifest import Manifest
+from tagsmith.core.manifest import WORD_COLUMNS, Manifest
 from tagsmith.encoders.backbones import BACKBONES, find_weights
 from tagsmith.photos.identity import ListedPhoto, Photo
 
@@ -33,7 +33,7 @@ def manifest_of(labels, splits, vocabulary=None, **columns):
     ids = [f"{number}.jpg" for number in range(len(labels))]
     table = {"id": ids, "path": ids, "hash": ids, "group": range(len(ids)), "split": splits}
     table |= {"labels": labels, "rest": "no"}
-    table |= {name: [[] for _ in ids] for name in ("denied", "ignored", "answered")} | columns
+    table |= {name: [[] for _ in ids] for name in WORD_COLUMNS[1:]} | columns
     return Manifest(pd.DataFrame(table), vocabulary or sorted({x for row in labels for x in row}))
 
 

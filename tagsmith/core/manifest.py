@@ -12,6 +12,7 @@ from tagsmith.core.hashing import digest
 from tagsmith.core.metrics import UNKNOWN
 
 SPLITS = ("train", "val", "test")
+WORD_COLUMNS = ("labels", "denied", "ignored", "answered", "corrected")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Manifest:
     | split | train, val or test |
     | labels, denied, ignored | the words that are yes, no and unknown outright |
     | answered | those among them that come from answers, not from the label files |
+    | corrected | those among the answered that mend a tag or a label, and answer no question |
     | rest | what the other words are: `no`, `unknown`, or `omitted` from sparing keywords |
     """
 
@@ -68,13 +70,16 @@ class Manifest:
     def select(self, ids: list[str]) -> Self:
         return replace(self, images=self.images.set_index("id").loc[ids].reset_index())
 
+    def with_word(self, word: str) -> Self:
+        """With a new word, of which nothing is known."""
+        return replace(
+            self, vocabulary=[*self.vocabulary, word], open_words=[*self.open_words, word]
+        )
+
     @property
     def keyworded(self) -> np.ndarray:
         """The photos that were given some keywords, and may have been spared others."""
         return (self.images["rest"] == "omitted").to_numpy()
-
-    def answered(self) -> np.ndarray:
-        return self._marked("answered")
 
     def targets(self) -> np.ndarray:
         """Photos x words: 1 for yes, 0 for no, or `UNKNOWN`."""
@@ -91,10 +96,11 @@ class Manifest:
         targets = np.full((len(self), len(self.vocabulary)), UNKNOWN, np.int8)
         targets[np.ix_(self.images["rest"].isin(rest_is_no), among)] = 0
         for value, column in ((UNKNOWN, "ignored"), (0, "denied"), (1, "labels")):
-            targets[self._marked(column)] = value
+            targets[self.marked(column)] = value
         return targets
 
-    def _marked(self, column: str) -> np.ndarray:
+    def marked(self, column: str) -> np.ndarray:
+        """Photos x words: which words one of `WORD_COLUMNS` lists."""
         words = self.images[column].reset_index(drop=True).explode().dropna()
         cells = np.zeros((len(self), len(self.vocabulary)), bool)
         cells[words.index, pd.Index(self.vocabulary).get_indexer(words)] = True
@@ -115,5 +121,6 @@ class Manifest:
         table = pd.read_parquet(path)
         words, table.attrs = table.attrs, {}
         if "rest" not in table:  # as 0.1.0 wrote it
-            table = table.assign(rest="no", denied=[[]] * len(table), answered=[[]] * len(table))
+            added = (column for column in WORD_COLUMNS if column not in table)
+            table = table.assign(rest="no", **dict.fromkeys(added, [()] * len(table)))
         return cls(table, **words)

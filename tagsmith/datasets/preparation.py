@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.manifest import Manifest
+from tagsmith.core.manifest import WORD_COLUMNS, Manifest
 from tagsmith.datasets.ledger import Ledger
 from tagsmith.datasets.settings import DatasetSettings
 from tagsmith.datasets.splits import assign_splits
@@ -35,7 +35,7 @@ def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Pa
 
     images = pd.DataFrame({"id": ids, "path": ids, "hash": identities, "group": groups})
     images["split"], kept = splits, set(vocabulary)
-    for column in ("labels", "denied", "ignored", "answered"):
+    for column in WORD_COLUMNS:
         images[column] = [[w for w in getattr(entry, column) if w in kept] for entry in entries]
     rest = "omitted" if annotations.are_keywords else annotations.unlisted
     images["rest"] = [rest if entry.listed else "unknown" for entry in entries]
@@ -79,7 +79,8 @@ def _vocabulary(collection: Collection, splits: list[str], settings: DatasetSett
     known = [entry.labels for entry, split in zip(entries, splits, strict=True) if split != "test"]
     every = declared + sorted(used - set(declared))
     kept = commonest(every, known, settings.min_count, settings.max_labels)
-    return collection.spelling.of_all([*kept, *settings.words])
+    taught = {word for entry in entries for word in entry.answered if word not in entry.corrected}
+    return collection.spelling.of_all([*kept, *settings.words, *sorted(taught)])
 
 
 def _words_in_files(annotations: Annotations) -> set[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tagsmith.core.bundle import Bundle
 from tagsmith.core.metrics import UNKNOWN
 from tagsmith.evaluation.figures import Evaluation
 
@@ -29,6 +30,15 @@ def advice(labels: pd.DataFrame) -> Advice:
         list(zip(weak["label"][few], weak["training_images"][few], strict=True)),
         list(weak["label"][~few]),
     )
+
+
+def unmeasured(bundle: Bundle) -> list[str]:
+    """The words that are given, though hardly any photo is known to lack them."""
+    return [
+        word
+        for word, record in bundle.words.items()
+        if not (record.withheld or record.precision or record.recall) and record.no < FEW_EXAMPLES
+    ]
 
 
 def against_best(differences: pd.DataFrame, method: str, best: str) -> str:

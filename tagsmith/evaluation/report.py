@@ -12,6 +12,7 @@ from tagsmith.evaluation.pages import template
 from tagsmith.evaluation.plots import strongest
 from tagsmith.evaluation.speed import images_per_second
 from tagsmith.evaluation.thumbnails import thumbnails
+from tagsmith.learning.estimates import LEAST_OF_EACH
 
 SUSPECTS_SHOWN, PROBLEMS_SHOWN = 24, 10_000
 
@@ -49,8 +50,12 @@ class Report:
             report=self,
             manifest=winner.manifest,
             test=self.records[self.best]["test"],
-            methods=[self._method(name) for name in ranked],
-            advice=findings.advice(labels),
+            unknown_as_no=self.records[self.best].get("unknown_counted_as_no"),
+            bundle=winner.bundle,
+            unmeasured=findings.unmeasured(winner.bundle),
+            enough=LEAST_OF_EACH,
+            methods=[self._method(name) for name in ranked if len(winner.test)],
+            advice=findings.advice(labels if len(winner.test) else labels[:0]),
             labels=labels.astype(object).where(labels.notna(), None).to_dict("records"),
             rules=strongest(self.rules).to_dict("records"),
             suspects=suspects,

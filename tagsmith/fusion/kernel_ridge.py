@@ -6,33 +6,57 @@ from collections.abc import Iterator
 import numpy as np
 
 from tagsmith.fusion.kernels import Kernel
-from tagsmith.fusion.smoothers import ROWS_AT_ONCE, OverLandmarks, OverPhotos, Smoother, Without
+from tagsmith.fusion.smoothers import (
+    ROWS_AT_ONCE,
+    OverLandmarks,
+    OverPhotos,
+    Smoother,
+    With,
+    Without,
+)
 
 LARGEST_BLOCK = 4000
 """A larger group is held out by fitting again, which takes less memory."""
-FEW_UNKNOWN = 0.25
+FEW_CHANGES = 0.25
+"""Up to this share of photos, amending a solved regression is quicker than solving another."""
+
+
+class Solver:
+    """Finds the cheapest smoother for some photos, and keeps the last large one to start from."""
+
+    def __init__(self, kernel: Kernel, ridge: float) -> None:
+        self.kernel, self.ridge = kernel, ridge
+        self._whole: OverPhotos | OverLandmarks | None = None
+
+    def smoother(self, known: np.ndarray, labelled: np.ndarray) -> Smoother:
+        """`labelled` marks the photos that any word knows, which the next words may share."""
+        few = FEW_CHANGES * min(known.sum(), self.kernel.matrix.shape[1])
+        whole = self._whole
+        if whole and known[whole.known].all() and 0 < known.sum() - whole.known.sum() <= few:
+            return With(whole, known, self.kernel)
+        if labelled.sum() - known.sum() > few:
+            return self._solved(known)
+        if not whole or not np.array_equal(whole.known, labelled):
+            whole = self._whole = self._solved(labelled)
+        return whole if known.sum() == labelled.sum() else Without(whole, known)
+
+    def _solved(self, known: np.ndarray) -> OverPhotos | OverLandmarks:
+        form = OverPhotos if known.sum() <= self.kernel.matrix.shape[1] else OverLandmarks
+        return form(self.kernel, known, self.ridge)
 
 
 class KernelRidge:
-    """`known` and all targets are photos x words. Targets of other cells have no effect."""
+    """`known` and targets are photos x words. The targets of other cells have no effect."""
 
-    def __init__(self, kernel: Kernel, known: np.ndarray, ridge: float) -> None:
-        self.kernel, self.known, self.ridge = kernel, known, ridge
-        self._labelled = np.asarray(known.any(axis=1))
-        self._whole: OverPhotos | OverLandmarks | None = None
+    def __init__(self, solver: Solver, known: np.ndarray) -> None:
+        self.solver, self.kernel, self.known = solver, solver.kernel, known
 
-    def weights(self, targets: np.ndarray) -> np.ndarray:
-        """Predictions are `kernel.matrix @ weights`."""
+    def fit(self, targets: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The kernel's weights, and each photo's predictions from a fit without its whole group."""
         weights = np.zeros((self.kernel.matrix.shape[1], targets.shape[1]), np.float32)
-        for words, smoother in self._smoothers():
-            weights[:, words] = smoother.weights(targets[:, words])
-        return weights
-
-    def held_out(self, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """Each photo's predictions from a fit without its whole group."""
-        batches = list(_groups_by_size(groups))
-        weights = np.zeros((self.kernel.matrix.shape[1], targets.shape[1]), np.float32)
-        hats = []
+        if not self.known.any():
+            return weights, np.zeros(targets.shape, np.float32)
+        batches, hats = list(_groups_by_size(groups)), []
         for words, smoother in self._smoothers():
             weights[:, words] = smoother.weights(targets[:, words])
             hats.append((words, list(_own_parts(smoother, batches))))
@@ -48,28 +72,17 @@ class KernelRidge:
         for [rows] in (members for members in batches if members.shape[1] > LARGEST_BLOCK):
             known = self.known.copy()
             known[rows] = False
-            refitted = KernelRidge(self.kernel, known, self.ridge).weights(targets)
-            scores[rows] = (self.kernel.matrix @ refitted)[rows]
-        return scores
+            without = KernelRidge(Solver(self.kernel, self.solver.ridge), known)
+            scores[rows] = without.fit(targets, np.arange(len(groups)))[1][rows]
+        return weights, scores
 
     def _smoothers(self) -> Iterator[tuple[np.ndarray, Smoother]]:
         """One for each set of words that are known on the same photos."""
-        alike = defaultdict(list)
+        alike, labelled = defaultdict(list), np.asarray(self.known.any(axis=1))
         for word in np.flatnonzero(self.known.any(axis=0)):
             alike[self.known[:, word].tobytes()].append(word)
         for words in alike.values():
-            yield np.array(words), self._smoother(self.known[:, words[0]])
-
-    def _smoother(self, known: np.ndarray) -> Smoother:
-        unknown = self._labelled.sum() - known.sum()
-        if unknown > FEW_UNKNOWN * min(known.sum(), self.kernel.matrix.shape[1]):
-            return self._solved(known)
-        self._whole = self._whole or self._solved(self._labelled)
-        return Without(self._whole, known) if unknown else self._whole
-
-    def _solved(self, known: np.ndarray) -> OverPhotos | OverLandmarks:
-        form = OverPhotos if known.sum() <= self.kernel.matrix.shape[1] else OverLandmarks
-        return form(self.kernel, known, self.ridge)
+            yield np.array(words), self.solver.smoother(self.known[:, words[0]], labelled)
 
 
 def _groups_by_size(groups: np.ndarray) -> Iterator[np.ndarray]:

@@ -16,10 +16,12 @@ class ExactKernel:
         self.matrix = matrix
 
     def between(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        part = self.matrix[rows]
+        if 8 * len(columns) < len(self.matrix):
+            return self.matrix[np.ix_(rows, columns)]
+        part = self.matrix[rows]  # whole rows are far quicker to copy
         return part if len(columns) == len(self.matrix) else part.take(columns, axis=1)
 
-    def weights(self, rows: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+    def weights(self, rows: np.ndarray | slice, amounts: np.ndarray) -> np.ndarray:
         """The function that adds up these amounts of likeness to each of `rows`."""
         weights = np.zeros((len(self.matrix), amounts.shape[1]), np.float32)
         weights[rows] = amounts
@@ -43,7 +45,7 @@ class LandmarkKernel:
     def between(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return self.matrix[rows] @ self.matrix[columns].T
 
-    def weights(self, rows: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+    def weights(self, rows: np.ndarray | slice, amounts: np.ndarray) -> np.ndarray:
         return self.matrix[rows].T @ amounts
 
     def coefficients(self, weights: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Three ways to solve one ridge regression on some of the photos. They give the same answer.
+"""Four ways to solve one ridge regression on some of the photos. They give the same answer.
 
 Predictions are `hat @ targets`, where the hat matrix has a column for each known photo. Holding
 photos out needs only its diagonal, `leverage`, and its `blocks` among the members of each group
@@ -40,6 +40,12 @@ class OverPhotos:
         columns[rows, np.arange(len(rows))] += 1
         return columns
 
+    def lifts(self, rows: np.ndarray) -> np.ndarray:
+        """The weights whose functions are the posterior covariances with `rows`, over the ridge."""
+        own = self.kernel.weights(rows, np.eye(len(rows), dtype=np.float32))
+        explained = self.inverse @ self.kernel.between(rows, self.rows).T
+        return (own - self.kernel.weights(self.rows, explained)) / self.ridge
+
     @cached_property
     def _others(self) -> np.ndarray:
         return self.kernel.between(np.flatnonzero(~self.known), self.rows)
@@ -69,7 +75,10 @@ class OverLandmarks:
         return basis @ basis.mT
 
     def columns(self, rows: np.ndarray) -> np.ndarray:
-        return self.features @ self._solve(self.features[rows].T)
+        return self.features @ self.lifts(rows)
+
+    def lifts(self, rows: np.ndarray) -> np.ndarray:
+        return self._solve(self.features[rows].T)
 
     def _solve(self, right: np.ndarray) -> np.ndarray:
         return cho_solve((self.root, True), right, check_finite=False)
@@ -95,7 +104,32 @@ class Without:
         return self.whole.blocks(members) + self.pull[members] @ self.columns[members].mT
 
 
-Smoother = OverPhotos | OverLandmarks | Without
+class With:
+    """Adds a few photos to a regression that is already solved."""
+
+    def __init__(
+        self, whole: OverPhotos | OverLandmarks, known: np.ndarray, kernel: Kernel
+    ) -> None:
+        self.whole, self.known = whole, known
+        self.added = np.flatnonzero(known & ~whole.known)
+        self.lifts = whole.lifts(self.added)
+        columns = kernel.matrix @ self.lifts
+        self.inverse = _inverse(columns[self.added], 1)
+        self.pull = columns @ self.inverse
+        # What each target adds to the errors that the first regression makes on the new photos.
+        self.errors = -columns * whole.known[:, None]
+        self.errors[self.added] = np.eye(len(self.added))
+        self.leverage = whole.leverage + np.vecdot(self.pull, self.errors)
+
+    def weights(self, targets: np.ndarray) -> np.ndarray:
+        return self.whole.weights(targets) + self.lifts @ (self.inverse @ (self.errors.T @ targets))
+
+    def blocks(self, members: np.ndarray) -> np.ndarray:
+        first = self.whole.blocks(members) * self.whole.known[members][:, None, :]
+        return first + self.pull[members] @ self.errors[members].mT
+
+
+Smoother = OverPhotos | OverLandmarks | Without | With
 
 
 def _inverse(matrix: np.ndarray, added: float) -> np.ndarray:

@@ -31,6 +31,8 @@ class Entry:
     """The words that are no outright."""
     answered: list[str] = field(default_factory=list)
     """The words that an answer has settled."""
+    corrected: list[str] = field(default_factory=list)
+    """Those of them that mend a tag or a label, and answer no question."""
     listed: bool = True
     """False for a photo that the label files don't name, or name in a row left blank."""
 
@@ -39,12 +41,14 @@ class Entry:
         self.labels, self.denied = self.labels + other.labels, self.denied + other.denied
         self.listed |= other.listed
 
-    def settle(self, word: str, applies: bool) -> None:
+    def settle(self, word: str, applies: bool, correction: bool) -> None:
         """Take an answer, over whatever was said before."""
-        self.labels, self.denied, self.ignored = (
+        self.labels, self.denied, self.ignored, self.corrected = (
             [other for other in words if other != word]
-            for words in (self.labels, self.denied, self.ignored)
+            for words in (self.labels, self.denied, self.ignored, self.corrected)
         )
+        if correction:
+            insort(self.corrected, word)
         insort(self.labels if applies else self.denied, word)
         self.answered = sorted({*self.answered, word})
 

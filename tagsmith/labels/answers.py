@@ -41,6 +41,16 @@ def read_answers(folder: Path) -> list[Answer]:
     return sorted(answers, key=lambda answer: answer.time)
 
 
+def _latest_time(folder: Path) -> str:
+    """Each file's times only rise, so its end tells."""
+    times = []
+    for file in folder.glob("*.jsonl"):
+        with file.open("rb") as content:
+            content.seek(max(file.stat().st_size - 100_000, 0))
+            times += re.findall(rb'"time": "([\d:.T+-]{32})"}', content.read())
+    return max(times, default=b"").decode()
+
+
 def _read(file: Path) -> Iterable[Answer]:
     for number, line in enumerate(file.read_bytes().splitlines(), start=1):
         try:
@@ -57,10 +67,10 @@ def _was_cut_short(line: bytes) -> bool:
     return line.startswith(b'{"word"'[: len(line)]) and not line.rstrip().endswith(b'"}')
 
 
-def append_answers(folder: Path, answers: list[Answer], after: str = "") -> list[Answer]:
-    """Return once they are on disk. They are dated later than `after`, whatever the clock says."""
+def append_answers(folder: Path, answers: list[Answer]) -> list[Answer]:
+    """Return once they are on disk. They are dated after all others, whatever the clock says."""
     time = datetime.now(UTC)
-    if after:
+    if after := _latest_time(folder):
         time = max(time, datetime.fromisoformat(after) + timedelta(microseconds=1))
     dated = [replace(answer, time=time.isoformat(timespec="microseconds")) for answer in answers]
     if dated:

@@ -22,7 +22,7 @@ def settle(collection: Collection, names: Names, answers: Path, corrections: Pat
             latest |= {(path, word): answer for path in paths if path in entries}
     for (path, word), answer in latest.items():
         if answer.applies is not None:
-            entries[path].settle(word, answer.applies)
+            entries[path].settle(word, answer.applies, correction=bool(answer.source))
     applied = Counter(
         answer.source for answer in set(latest.values()) if answer.applies is not None
     )
@@ -61,7 +61,7 @@ def _standing(
         else:
             problem = Problem("missing", image, f"{row.place}: no such image")
             collection.annotations.problems.append(problem)
-    return standing + append_answers(folder, new, after=answers[-1].time if answers else "")
+    return standing + append_answers(folder, new)
 
 
 def settle_deletions(
@@ -77,7 +77,7 @@ def settle_deletions(
     for entry in entries:
         for word in spelling.of_all(deleted.get(entry.image, [])):
             if word in ours and word not in entry.answered:
-                entry.settle(word, False)
+                entry.settle(word, False, correction=True)
                 count += 1
     if count:
         collection.annotations.notes.append(f"took {count:,} deleted tags as a no")

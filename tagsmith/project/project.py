@@ -12,10 +12,13 @@ from tagsmith.datasets.preparation import build_manifest, require_words
 from tagsmith.labels.annotations import Unlisted
 from tagsmith.labels.in_memory import as_file
 from tagsmith.labels.options import LabelOptions
+from tagsmith.project.answering import Answers, checked_word, save_answers
 from tagsmith.project.creation import OwnImages, create_project
 from tagsmith.project.downloading import download
 from tagsmith.project.extracting import features_of
+from tagsmith.project.publishing import Result
 from tagsmith.project.reading import read_collection
+from tagsmith.project.teaching import Teaching
 from tagsmith.project.template import current_pipeline
 from tagsmith.project.training import train_method
 from tagsmith.project.workspace import Workspace
@@ -29,6 +32,7 @@ class Project:
 
     def __init__(self, folder: Path, dataset: str | None = None) -> None:
         self.folder, self._dataset = folder, dataset
+        self._teaching: Teaching | None = None
 
     @classmethod
     def create(
@@ -64,30 +68,54 @@ class Project:
     def open(cls, folder: PathLike, dataset: str | None = None) -> Self:
         """`dataset` is by default the first in `run.datasets`."""
         project = cls(Path(folder).expanduser().absolute(), dataset)
-        project._space()
+        Workspace.open(project.folder, dataset)
         current_pipeline(project.folder)
         return project
 
     def manifest(self) -> Manifest:
         """The photos and all that is known of them, as the files are now."""
-        space = self._space()
-        if not space.images.exists():
-            download(space, self.folder)
+        space, self._teaching = self._space(), None
         return build_manifest(read_collection(space), space.settings, space.ledger)
+
+    def questions(self, word: str, count: int = 24) -> list[Path]:
+        """The photos most worth asking about, of a word that may be new.
+
+        Photos that were added, or given keywords, count from the next `train`.
+        """
+        if count < 1:
+            raise TagsmithError(f"count is {count}, but must be at least 1")
+        word = checked_word(word)
+        if not (self._teaching and self._teaching.covers(word)):
+            space, manifest = self._space(), self.manifest()
+            self._teaching = Teaching(space, manifest, self._extractor(space), word)
+        return self._teaching.questions(word, count)
+
+    def answer(self, word: str, answers: Answers) -> None:
+        """Say whether a word applies to each photo. None takes an answer back."""
+        teaching, self._teaching, word = self._teaching, None, checked_word(word)
+        if teaching and teaching.covers(word):
+            if teaching.learn(word, save_answers(teaching.space, word, answers)):
+                self._teaching = teaching
+        else:
+            save_answers(self._space(), word, answers)
 
     def train(self) -> Tagger:
         """The model that `dvc repro` trains in its `train_fusion` stage."""
+        return Tagger(self._trained().model())
+
+    def _trained(self) -> Result:
         space, manifest = self._space(), self.manifest()
         require_words(manifest)
         name = self._extractor(space)
-        features = features_of(space, manifest, name)
-        return Tagger(train_method(space, "fusion", name, manifest, features).model())
+        return train_method(space, "fusion", name, manifest, features_of(space, manifest, name))
 
     def _space(self) -> Workspace:
         """Read again each time, so that edits to params.yaml count at once."""
         space = Workspace.open(self.folder, self._dataset)
         if space.local_source and not space.local_source.exists():
             raise TagsmithError(f"{space.local_source} leads nowhere; is its drive plugged in?")
+        if not space.images.exists():
+            download(space, self.folder)
         return space
 
     def _extractor(self, space: Workspace) -> str:

@@ -9,15 +9,18 @@ from tagsmith.project.publishing import Result, publish
 from tagsmith.project.workspace import Workspace
 
 
+def task_of(space: Workspace, kind: str, name: str, manifest: Manifest, features: Features) -> Task:
+    """For the method `kind`, on the features called `name`."""
+    weights = space.extractor(name).weights if name in space.params.extractors else None
+    return Task(features, manifest.vocabulary, space.estimator(kind).settings, weights)
+
+
 def train_method(
     space: Workspace, kind: str, name: str, manifest: Manifest, features: Features
 ) -> Result:
-    """The method `kind` on the features called `name`."""
-    estimator = space.estimator(kind)
-    weights = space.extractor(name).weights if name in space.params.extractors else None
-    task = Task(features, manifest.vocabulary, estimator.settings, weights)
-    trained = train(build_method(kind, task, estimator.file), features, manifest)
-    return Result(f"{kind}-{name}", trained, manifest, {"features": name, kind: estimator.settings})
+    task = task_of(space, kind, name, manifest, features)
+    trained = train(build_method(kind, task, space.estimator(kind).file), features, manifest)
+    return Result(f"{kind}-{name}", trained, manifest, {"features": name, kind: task.settings})
 
 
 def train_and_publish(space: Workspace, kinds: list[str], name: str) -> None:

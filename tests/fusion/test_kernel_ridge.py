@@ -4,7 +4,7 @@ from helpers import toy_problem
 from sklearn.kernel_ridge import KernelRidge as ReferenceRidge
 
 from tagsmith.fusion import kernel_ridge
-from tagsmith.fusion.kernel_ridge import KernelRidge
+from tagsmith.fusion.kernel_ridge import KernelRidge, Solver
 from tagsmith.fusion.kernels import JITTER, ExactKernel, LandmarkKernel
 
 GROUPS = np.concatenate([np.arange(50), 50 + np.arange(30) // 3, np.repeat([70, 71], 20)])
@@ -37,7 +37,7 @@ def test_held_out_predictions_equal_refitting_without_each_group(
     monkeypatch.setattr(kernel_ridge, "LARGEST_BLOCK", largest_block)
     monkeypatch.setattr(kernel_ridge, "ROWS_AT_ONCE", 9)
     kernel, _, K, Y, known = problem
-    ours = KernelRidge(kernel, known, 0.1).held_out(Y, GROUPS)
+    ours = KernelRidge(Solver(kernel, 0.1), known).fit(Y, GROUPS)[1]
     for group in np.unique(GROUPS):
         out = np.equal(GROUPS, group)
         for word in range(Y.shape[1]):
@@ -47,7 +47,7 @@ def test_held_out_predictions_equal_refitting_without_each_group(
 
 def test_each_word_learns_from_its_known_cells_alone(problem):
     kernel, likeness, K, Y, known = problem
-    ours = likeness @ kernel.coefficients(KernelRidge(kernel, known, 0.1).weights(Y))
+    ours = likeness @ kernel.coefficients(KernelRidge(Solver(kernel, 0.1), known).fit(Y, GROUPS)[0])
     for word in range(Y.shape[1]):
         theirs = refitted(K, Y[:, word], known[:, word])
         np.testing.assert_allclose(ours[:, word], theirs, atol=1e-3)
