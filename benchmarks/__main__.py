@@ -1,7 +1,6 @@
 """`python -m benchmarks [NAME...]`: measure, and write docs/performance.md."""
 
 import sys
-from dataclasses import asdict
 from importlib import import_module
 
 from benchmarks.common import RESULTS, hardware
@@ -20,7 +19,7 @@ with plain_errors():
         rows = []
         for row in module.measure():
             print(row, flush=True)
-            rows.append(asdict(row))
+            rows.append(row)
         record = {"method": " ".join(str(module.__doc__).split()), "hardware": hardware()}
         write_json(RESULTS / f"{name}.json", record | {"rows": rows})
     write_page([*DEFAULT, *ON_REQUEST])

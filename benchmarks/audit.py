@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import average_precision_score
 
-from benchmarks.common import Row, features_of, manifest_of
+from benchmarks.common import Row, compared, features_of, manifest_of
 from benchmarks.peers import run_peer
 from tagsmith.core.metrics import UNKNOWN
 from tagsmith.encoders.text import embed_words
@@ -37,7 +37,7 @@ def measure() -> Iterator[Row]:
         )
     means = 100 * np.mean(results, axis=0).reshape(2, 2)
     for what, (a, b) in zip(("labels", "images"), means, strict=True):
-        yield Row(f"AP, ranking {what}", f"{a:.1f}", f"{b:.1f}", f"{a - b:+.1f}")
+        yield compared(f"AP, ranking {what}", f"{a:.1f}", f"{b:.1f}", f"{a - b:+.1f}")
 
 
 def spoiled(truth: np.ndarray, random: np.random.Generator) -> np.ndarray:

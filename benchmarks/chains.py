@@ -11,7 +11,7 @@ from scipy.special import expit
 from sklearn.multioutput import ClassifierChain
 from sklearn.svm import LinearSVC
 
-from benchmarks.common import Row, features_of, manifest_of, timed
+from benchmarks.common import Row, compared, features_of, manifest_of, timed
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.learning.steps.linear import Normalise
 from tagsmith.papers.deep_cc.chains import ClassifierChains
@@ -40,10 +40,10 @@ def measure() -> Iterator[Row]:
         for order, rows in zip(ours.orders_, ours.subsets_, strict=True)
     ]
     their_time, theirs = timed(lambda: Parallel(n_jobs=-1)(jobs))
-    yield Row(
+    yield compared(
         "training", f"{our_time:.1f} s", f"{their_time:.0f} s", f"{their_time / our_time:.0f}x"
     )
     margins = np.array([chain.decision_function(X[test]) for chain in theirs])
     their_map = 100 * mean_average_precision(Y[test], (margins > 0).sum(0) + expit(margins.mean(0)))
     our_map = 100 * ours.score(X[test], Y[test])
-    yield Row("mAP", f"{our_map:.2f}", f"{their_map:.2f}", f"{our_map - their_map:+.2f}")
+    yield compared("mAP", f"{our_map:.2f}", f"{their_map:.2f}", f"{our_map - their_map:+.2f}")

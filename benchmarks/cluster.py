@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 from PIL import Image
 
-from benchmarks.common import Row, command_cost, made_by_results, voc_photos
+from benchmarks.common import Row, command_cost, compared, made_by_results, voc_photos
 from benchmarks.processes import LOCAL_RAY, local_cluster
 from tagsmith.core.parallel import core_count
 
@@ -29,7 +29,7 @@ def measure() -> Iterator[Row]:
             tag = ("tagsmith", "tag", folder, "--model", model)
             on_ray = len(photos) / _seconds_from_an_empty_cache(*tag, "--cluster", address)
             alone = len(photos) / _seconds_from_an_empty_cache(*tag)
-            yield Row(
+            yield compared(
                 f"{what}, {len(photos):,} images",
                 f"{on_ray:,.1f} images/s",
                 f"{alone:,.1f} images/s",

@@ -22,6 +22,8 @@ from tagsmith.core.parallel import core_count
 
 RESULTS = Path(__file__).with_name("results")
 Result = TypeVar("Result")
+Row = dict[str, str]
+"""From a table's headings to its cells."""
 LAUNCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
@@ -30,12 +32,9 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-@dataclass(frozen=True)
-class Row:
-    what: str
-    tagsmith: str
-    alternative: str = ""
-    gain: str = ""
+def compared(what: str, tagsmith: str, alternative: str = "", gain: str = "") -> Row:
+    """Of a table with the usual headings."""
+    return {"what": what, "tagsmith": tagsmith, "alternative": alternative, "gain": gain}
 
 
 @dataclass(frozen=True, order=True)

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.common import Row, timed
+from benchmarks.common import Row, compared, timed
 from tagsmith.learning.steps.step import run_steps
 from tagsmith.papers.densenet_crf.inference import Refinement
 
@@ -20,4 +20,4 @@ def measure() -> Iterator[Row]:
         pairs = random.standard_normal((labels, labels), np.float32)
         refine = partial(run_steps, [Refinement(np.ones(1, np.float32), (pairs + pairs.T) / 2)], p)
         seconds = min(timed(refine)[0] for _ in range(3))
-        yield Row(f"refining, {labels} labels", f"{IMAGES / seconds:,.0f} images/s")
+        yield compared(f"refining, {labels} labels", f"{IMAGES / seconds:,.0f} images/s")

@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.common import Row, manifest_of, timed
+from benchmarks.common import Row, compared, manifest_of, timed
 from benchmarks.plain_loops import plain_rate
 from tagsmith.papers.training.finetuning import finetune
 from tagsmith.papers.training.job import Job
@@ -34,6 +34,6 @@ def measure() -> Iterator[Row]:
         job = Job(listed_photos(paths, sample.hashes), targets, train, val, "cpu", Path(empty))
         ours = TRAIN * EPOCHS / timed(lambda: finetune(settings, job))[0]
     theirs = plain_rate(paths[:TRAIN], targets[:TRAIN], "cpu", epochs=1, last_block_only=True)
-    yield Row(
+    yield compared(
         "last block", f"{ours:.1f} images/s", f"{theirs:.1f} images/s", f"{ours / theirs:.1f}x"
     )

@@ -9,7 +9,7 @@ from unittest.mock import patch
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.common import Row, features_of, manifest_of, paired_maps
+from benchmarks.common import Row, compared, features_of, manifest_of, paired_maps
 from tagsmith.encoders import text
 from tagsmith.fusion.estimator import FusionTagger
 from tagsmith.learning.crossfit import folds
@@ -32,7 +32,7 @@ def measure() -> Iterator[Row]:
         for fit, out in folds(known.groups):
             ours[out] = fusion.fit(X[fit], Y[fit], known.groups[fit]).predict_proba(X[out])
             theirs[out] = _plain_kernel_ridge(summaries, similarity, Y, fit)[out]
-        yield Row(f"mAP, `{preset}`", *paired_maps(Y, ours, theirs))
+        yield compared(f"mAP, `{preset}`", *paired_maps(Y, ours, theirs))
 
 
 def _plain_kernel_ridge(

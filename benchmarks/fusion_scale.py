@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.common import Row, command_cost
+from benchmarks.common import Row, command_cost, compared
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import WORD_COLUMNS, Manifest
@@ -23,7 +23,7 @@ LABELS, VIEWS = 1000, [[768] * 5, [384] * 5]
 def measure() -> Iterator[Row]:
     for images in (5_000, 50_000):
         cost = command_cost(sys.executable, "-m", __name__, images)
-        yield Row(f"{images:,} images x 1,000 labels", str(cost))
+        yield compared(f"{images:,} images x 1,000 labels", str(cost))
 
 
 def train_made_up(images: int, folder: Path) -> None:

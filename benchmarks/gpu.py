@@ -14,7 +14,7 @@ import timm
 import torch
 from torch import nn
 
-from benchmarks.common import Row, timed
+from benchmarks.common import Row, compared, timed
 from benchmarks.plain_loops import plain_embedding, plain_rate
 from tagsmith.datasets.demo import scene
 from tagsmith.encoders import accelerated
@@ -53,7 +53,7 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
         seconds, first = timed(lambda: train("DenseNet201", tuned, densenet.size))
         ours = images * epochs / seconds
         theirs = plain_rate(paths, targets, device, epochs, last_block_only=False)
-        yield Row(
+        yield compared(
             "fine-tuning", f"{ours:.0f} images/s", f"{theirs:.0f} images/s", f"{ours / theirs:.1f}x"
         )
 
@@ -64,7 +64,7 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
             on_card = torch.from_numpy(trainer.scores(rows[:8])).sigmoid()
             with torch.no_grad():
                 on_cpu = trainer.network.cpu()(trainer.examples.inputs[:8, 0].cpu()).sigmoid()
-            yield Row(
+            yield compared(
                 f"{name}, largest difference from the CPU", f"{(on_card - on_cpu).abs().max():.1e}"
             )
 
@@ -89,6 +89,6 @@ def _extract(photos: list[ListedPhoto], scratch: Path, device: str) -> Row:
     with patch.dict("os.environ", TAGSMITH_CACHE=str(scratch)):
         rates(photos[: len(photos) // 16])
         ours, theirs = rates(photos)
-    return Row(
+    return compared(
         "`extract`", f"{ours:.0f} images/s", f"{theirs:.0f} images/s", f"{ours / theirs:.1f}x"
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.common import Row, features_of, manifest_of
+from benchmarks.common import Row, compared, features_of, manifest_of
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.encoders.text import embed_words
 from tagsmith.fusion.estimator import FusionTagger
@@ -24,14 +24,16 @@ def measure() -> Iterator[Row]:
         return 100 * fusion.score(X[test], Y[test])
 
     zero_shot = run_steps(zero_shot_steps(manifest.vocabulary), X[test])
-    yield Row("0 images", f"{100 * mean_average_precision(Y[test], zero_shot):.1f}")
+    yield compared("0 images", f"{100 * mean_average_precision(Y[test], zero_shot):.1f}")
     orders = [np.random.default_rng(seed).permutation(known) for seed in range(3)]
     for size in (50, 200, 1000):
         maps = [trained_on(order[:size], names) for order in orders]
-        yield Row(f"{size:,} images", f"{np.mean(maps):.1f} ({min(maps):.1f} to {max(maps):.1f})")
-    yield Row(f"all {len(known):,} images", f"{trained_on(known, names):.1f}")
+        yield compared(
+            f"{size:,} images", f"{np.mean(maps):.1f} ({min(maps):.1f} to {max(maps):.1f})"
+        )
+    yield compared(f"all {len(known):,} images", f"{trained_on(known, names):.1f}")
     coded = trained_on(known, embed_words([f"c{label}" for label in range(len(names))]))
     nameless = trained_on(known, None)
-    yield Row(
+    yield compared(
         "all, with codes for names", f"{coded:.1f}", f"{nameless:.1f}", f"{coded - nameless:+.1f}"
     )

@@ -16,7 +16,7 @@ from unittest.mock import patch
 import numpy as np
 import onnxruntime
 
-from benchmarks.common import Row, made_by_results, voc_photos
+from benchmarks.common import Row, compared, made_by_results, voc_photos
 from tagsmith import Tagger
 
 COUNTS = {"fast": (300, 6), "best": (60, 2)}
@@ -36,7 +36,7 @@ def measure() -> Iterator[Row]:
         for name, there in others.items():
             ours = here[: len(there)]
             given, largest = ours >= thresholds, np.abs(ours - there).max(axis=1)
-            yield Row(
+            yield compared(
                 f"`{preset}`, {name}, {len(there)} photos",
                 f"a photo's largest change: median {np.median(largest):.3f}, at most "
                 f"{largest.max():.3f}; {np.sum(given != (there >= thresholds))} tags come or go, "

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import Row, features_of, manifest_of, paired_maps
+from benchmarks.common import Row, compared, features_of, manifest_of, paired_maps
 from tagsmith.cache.folder import cache_folder
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
@@ -38,7 +38,7 @@ def measure() -> Iterator[Row]:
             tested = manifest.rows_in("test")
             for split, rows in (("test", tested), ("held out", ~tested)):
                 figures = paired_maps(manifest.targets()[rows], ours[rows], theirs[rows])
-                yield Row(f"mAP, {dataset} {split}, `{preset}`", *figures)
+                yield compared(f"mAP, {dataset} {split}, `{preset}`", *figures)
 
 
 def _in_floats(shipped: Features, manifest: Manifest, dataset: str) -> Features:

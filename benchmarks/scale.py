@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numpy as np
 from PIL import Image
 
-from benchmarks.common import Cost, Row, command_cost, features_of, manifest_of
+from benchmarks.common import Cost, Row, command_cost, compared, features_of, manifest_of
 from tagsmith.encoders.embedding import EmbeddingCache
 from tagsmith.photos.identity import Photo
 
@@ -24,7 +24,9 @@ STREAM = "import tagsmith; all(tagsmith.Tagger.load('models/images/best').stream
 def measure() -> Iterator[Row]:
     small, large = map(_costs, COUNTS)
     for what in small:
-        yield Row(f"{what}: {COUNTS[0]:,}, then {COUNTS[1]:,}", f"{small[what]}; {large[what]}")
+        yield compared(
+            f"{what}: {COUNTS[0]:,}, then {COUNTS[1]:,}", f"{small[what]}; {large[what]}"
+        )
 
 
 def _costs(count: int) -> dict[str, Cost]:

@@ -10,7 +10,7 @@ from statistics import median
 
 import requests
 
-from benchmarks.common import Row, made_by_results, timed, voc_photos
+from benchmarks.common import Row, compared, made_by_results, timed, voc_photos
 from benchmarks.processes import background, free_port, listening, wait_until
 
 
@@ -27,7 +27,7 @@ def measure() -> Iterator[Row]:
                 images = [base64.b64encode(p.read_bytes()).decode() for p in voc_photos(count)]
                 seconds = median(timed(partial(_ask, port, images))[0] for _ in range(5))
                 memory = max(child.memory_info().rss for child in server.children(recursive=True))
-                yield Row(f"a request of {count}", f"{seconds:.2f} s, {memory >> 20} MB")
+                yield compared(f"a request of {count}", f"{seconds:.2f} s, {memory >> 20} MB")
 
 
 def _ask(port: int, images: list[str]) -> None:

@@ -15,7 +15,7 @@ import timm
 from PIL import Image
 from transformers import SiglipVisionModel
 
-from benchmarks.common import Row, command_cost, made_by_results, timed, voc_photos
+from benchmarks.common import Row, command_cost, compared, made_by_results, timed, voc_photos
 from benchmarks.plain_loops import plain_embedding
 
 COUNTS = {
@@ -43,7 +43,7 @@ def measure() -> Iterator[Row]:
                 for turn in range(3)
             ]
         ours, theirs = count / np.median(seconds, axis=0)
-        yield Row(
+        yield compared(
             f"`{preset}`, {count} {size} images",
             f"{ours:.1f} images/s",
             f"{theirs:.1f} images/s",

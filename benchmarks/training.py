@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.common import RESULTS, Row, command_cost, hardware, manifest_of
+from benchmarks.common import RESULTS, Row, command_cost, compared, hardware, manifest_of
 from benchmarks.peers import run_peer
 from tagsmith.core.files import read_json, write_json
 from tagsmith.core.manifest import Manifest
@@ -26,9 +26,9 @@ def measure() -> Iterator[Row]:
     manifest = manifest_of("corel5k")
     ours, theirs = _tagsmith(manifest), _fastai(manifest)
     mine, other = ours["seconds"] / 60, theirs["seconds"] / 60
-    yield Row("`fast`, time", f"{mine:.1f} min", f"{other:.1f} min", f"{other / mine:.1f}x")
+    yield compared("`fast`, time", f"{mine:.1f} min", f"{other:.1f} min", f"{other / mine:.1f}x")
     a, b = 100 * ours["map"], 100 * theirs["map"]
-    yield Row("`fast`, mAP", f"{a:.1f}", f"{b:.1f}", f"{a - b:+.1f}")
+    yield compared("`fast`, mAP", f"{a:.1f}", f"{b:.1f}", f"{a - b:+.1f}")
 
 
 def _tagsmith(manifest: Manifest) -> dict[str, float]:

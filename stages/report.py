@@ -26,6 +26,7 @@ def main(space: Workspace) -> None:
     scores = evaluations[auditor].held_out
     audited = manifest.select(list(scores.index)).only("train", "val")
     suspects = audit(audited, scores.loc[audited.ids].to_numpy())
+    suspects = suspects[~suspects["label"].isin(list(evaluations[auditor].bundle.withheld))]
     protect_audit(space)
     write_csv(suspects, space.report("audit", ".csv"), encoding="utf-8-sig")  # for Excel
 

@@ -10,13 +10,17 @@ import pandas as pd
 
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN
+from tagsmith.learning.cells import Cells
+from tagsmith.learning.completion import SUGGESTED_FROM, completions
 
-MOST_SUSPECTS = 500
+LEAST_DOUBT, MOST_SUSPECTS, MOST_COMPLETIONS = 0.1, 500, 10_000
 
 
 def error_probabilities(targets: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """images x labels: how likely each cell of `targets` is to be wrong."""
     known = targets != UNKNOWN
+    if not (targets == 0).any():  # nothing tells a high score from a low one
+        return np.zeros(targets.shape)
     given, ranked = targets[known] == 1, scores[known]
     surest = max(1, given.sum() // 2)
     likely = ranked >= np.partition(ranked, -surest)[-surest]
@@ -34,18 +38,33 @@ def error_probabilities(targets: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 
 def audit(images: Manifest, scores: np.ndarray) -> pd.DataFrame:
-    """The most doubtful cells, in the form that `corrections` reads back."""
-    targets = images.targets()
-    doubt = error_probabilities(targets, scores)
-    count = min(MOST_SUSPECTS, int(np.sum(doubt > 0.1)))
-    cells = np.argpartition(-doubt, max(count - 1, 0), axis=None)[:count]
-    rows, columns = np.unravel_index(cells[np.argsort(-doubt.flat[cells])], doubt.shape)
+    """The most doubtful labels, and the keywords left out, in the form that `corrections` reads.
+
+    What a person has answered is not asked again.
+    """
+    cells = Cells.of_photos(images)
+    given = np.where(cells.answered, UNKNOWN, np.where(cells.left_off, 0, cells.Y))
+    errors = error_probabilities(given, scores) * ~cells.left_off
+    missing = completions(scores, cells)
+    doubt = errors + missing
+    chosen = np.concatenate(
+        [
+            _highest(errors, LEAST_DOUBT, MOST_SUSPECTS),
+            _highest(missing, SUGGESTED_FROM, MOST_COMPLETIONS),
+        ]
+    )
+    rows, columns = np.unravel_index(chosen[np.argsort(-doubt.flat[chosen])], doubt.shape)
     return pd.DataFrame(
         {
             "image": np.array(images.ids, object)[rows],
             "label": np.array(images.vocabulary, object)[columns],
-            "suggestion": np.where(targets[rows, columns] == 1, "remove", "add"),
+            "suggestion": np.where(cells.yes[rows, columns], "remove", "add"),
             "doubt": doubt[rows, columns].round(3),
             "apply": "",
         }
     )
+
+
+def _highest(values: np.ndarray, least: float, most: int) -> np.ndarray:
+    cells = np.flatnonzero(values > least)
+    return cells[np.argsort(-values.flat[cells])[:most]]

@@ -6,6 +6,7 @@ from scipy.special import expit, softmax
 from tagsmith.fusion.evidence import Evidence, lead
 from tagsmith.fusion.kernels import Kernel
 from tagsmith.learning.cells import Cells
+from tagsmith.learning.completion import omission_rate
 
 EVEN_ODDS_AT, NAME_SLOPE = 0.068, 90.0
 """The cosine at which SigLIP finds a name as likely as not, and how fast the odds rise with it."""
@@ -52,16 +53,6 @@ def new_keywords(kernel: Kernel, evidence: Evidence, by_name: np.ndarray) -> np.
         by_name = (part.left_off & (by_name[:, words] > 0.5)).sum(axis=0)
         new[words] = np.maximum(as_good, by_name) >= NEW_RATIO * listed[words]
     return new
-
-
-def omission_rate(scores: np.ndarray, cells: Cells) -> float:
-    """How often a word that is surely there is left off, when the photo has another keyword."""
-    listed = cells.listed
-    if not listed.any():
-        return 1.0
-    beside = (listed | cells.left_off) & (listed.sum(axis=1, keepdims=True) > listed)
-    sure = beside & (scores >= np.quantile(scores[listed], 0.75))
-    return float(((sure & ~listed).sum() + 1) / (sure.sum() + 1))
 
 
 def usual_score(scores: np.ndarray, examples: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ from tagsmith.fusion.step import name_prior
 from tagsmith.learning.crossfit import folds
 
 FADE = 3
+ANCHORS = 64
 SPARSE_RIDGE = 0.5
 """A few cells that mend a guess are trusted less than labels that stand alone."""
 MATCH_BEFORE, MATCH_AFTER = 0.04, 0.04
@@ -91,10 +92,11 @@ class Regression:
         scores += (
             prior + np.float32(MATCH_BEFORE) * (evidence.named & routes.sparse) * evidence.match
         )
-        errors = cells.yes - scores
+        anchors = _anchors(scores, evidence)
+        errors = np.where(anchors, 0, cells.yes - scores)
         for solver, known in (
             (self._over_labels, cells.known & routes.labels),
-            (Solver(self.kernel, SPARSE_RIDGE), evidence.sampled),
+            (Solver(self.kernel, SPARSE_RIDGE), evidence.sampled | anchors),
         ):
             more, mended = KernelRidge(solver, known).fit(errors, groups)
             weights += more
@@ -115,6 +117,19 @@ class Regression:
         prior = np.float32(Choices.prior_weight) * evidence.named * name_prior(evidence.match)
         scores = ridge.fit(cells.yes - prior, evidence.groups)[1]
         return scores + prior + MATCH_BEFORE * evidence.named * evidence.match
+
+
+def _anchors(scores: np.ndarray, evidence: Evidence) -> np.ndarray:
+    """Some unlikely photos of each word that is mended, whose scores are to stay as they are.
+
+    Questions are all near the boundary, so a run of yeses would otherwise lift every photo.
+    """
+    anchors, unknown = np.zeros(scores.shape, bool), ~evidence.cells.known
+    order = np.random.default_rng(0).permutation(len(scores))
+    for word in np.flatnonzero(evidence.sampled.any(axis=0)):
+        unlikely = (scores[:, word] < np.median(scores[:, word])) & unknown[:, word]
+        anchors[order[unlikely[order]][:ANCHORS], word] = True
+    return anchors
 
 
 def _folds(evidence: Evidence) -> list[np.ndarray]:

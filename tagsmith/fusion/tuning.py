@@ -6,13 +6,13 @@ from functools import cache, lru_cache
 import numpy as np
 
 from tagsmith.core.metrics import UNKNOWN
-from tagsmith.fusion.guesses import omission_rate
 from tagsmith.fusion.kernel_ridge import KernelRidge, Solver
 from tagsmith.fusion.kernels import ExactKernel
 from tagsmith.fusion.lesson import Lesson
 from tagsmith.fusion.search import Choices, alternatives, search
 from tagsmith.fusion.step import compete, name_prior
 from tagsmith.fusion.views import sharpened
+from tagsmith.learning.completion import omission_rate
 
 SEARCH_IMAGES = 2000
 MOST_OMITTED = 0.15

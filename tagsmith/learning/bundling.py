@@ -1,13 +1,15 @@
 """From a trained method to its bundle's record: thresholds and validation figures."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from tagsmith.core.bundle import Bundle, Thresholds, WordRecord
+from tagsmith.core.bundle import NEVER, Bundle, Thresholds, WordRecord
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN, summary
 from tagsmith.learning.cells import Cells
+from tagsmith.learning.completion import omission_rate
 from tagsmith.learning.crossfit import cross_fit
 from tagsmith.learning.estimates import estimated_precision_thresholds, word_estimates
 from tagsmith.learning.protocol import Trained
@@ -19,6 +21,7 @@ def describe(method: str, trained: Trained, manifest: Manifest, settings: dict[s
     known = trained.images.only("train", "val")
     scores = trained.scores[~trained.images.rows_in("test")]
     cells, best_f1 = Cells.of_photos(known), best_f1_thresholds(scores).astype(float).round(6)
+    records = _word_records(scores, cells, best_f1, trained.withheld)
     return bundle_of(
         trained.encoders,
         trained.steps,
@@ -27,10 +30,7 @@ def describe(method: str, trained: Trained, manifest: Manifest, settings: dict[s
         thresholds=Thresholds(
             best_f1=best_f1.tolist(), precision=_precision_thresholds(known, cells, scores)
         ),
-        words={
-            word: _record(scores[:, k], cells[:, k], best_f1[k], trained.withheld.get(k))
-            for k, word in enumerate(manifest.vocabulary)
-        },
+        words=dict(zip(manifest.vocabulary, records, strict=True)),
         metrics={"val": _validation_figures(known, scores)},
         unusable=trained.unusable,
         data_hash=manifest.content_hash(),
@@ -39,10 +39,20 @@ def describe(method: str, trained: Trained, manifest: Manifest, settings: dict[s
     )
 
 
-def _record(scores: np.ndarray, cells: Cells, threshold: float, withheld: str | None) -> WordRecord:
-    precision, recall = (None, None) if withheld else word_estimates(scores, cells, threshold)
-    yes, no = int(cells.yes.sum()), int(cells.no.sum())
-    return WordRecord(yes=yes, no=no, precision=precision, recall=recall, withheld=withheld)
+def _word_records(
+    scores: np.ndarray, cells: Cells, thresholds: np.ndarray, withheld: Mapping[int, str]
+) -> Iterator[WordRecord]:
+    omission = omission_rate(scores, cells)
+    for word, best in enumerate(thresholds):
+        own, threshold = cells[:, word], NEVER if word in withheld else best
+        precision, recall = word_estimates(scores[:, word], own, threshold, omission)
+        yield WordRecord(
+            yes=int(own.yes.sum()),
+            no=int(own.no.sum()),
+            precision=precision,
+            recall=recall,
+            withheld=withheld.get(word),
+        )
 
 
 def _precision_thresholds(known: Manifest, cells: Cells, scores: np.ndarray) -> dict[str, float]:

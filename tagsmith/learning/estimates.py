@@ -5,12 +5,15 @@ their scores, so they show truly how often a photo of a given score has the word
 fitted with its uncertainty, and read over all the photos.
 """
 
+from functools import cache
+
 import numpy as np
 from scipy.special import expit
 
 from tagsmith.core.bundle import Estimate
 from tagsmith.core.metrics import ratio
 from tagsmith.learning.cells import Cells
+from tagsmith.learning.completion import omission_rate
 from tagsmith.learning.logistic import posterior
 from tagsmith.learning.steps.step import logit
 from tagsmith.learning.thresholds import PRECISIONS
@@ -31,12 +34,15 @@ is steepened by this share, give or take."""
 
 
 def word_estimates(
-    held_out: np.ndarray, cells: Cells, threshold: float
+    held_out: np.ndarray, cells: Cells, threshold: float, omission: float
 ) -> tuple[Estimate | None, Estimate | None]:
-    """One word's precision and recall on as many new photos, or None if too few answers tell."""
+    """One word's precision and recall on as many new photos, or None if too few answers tell.
+
+    `omission` is the `omission_rate` of all words.
+    """
     if not _enough(cells) or not (held_out >= threshold).any():
         return None, None
-    true, false = _drawn_counts(held_out, cells, threshold)
+    true, false = _drawn_counts(held_out, cells, threshold, omission)
     right = true[:, FIRST_TAGGED:].sum(axis=1)
     precision = _estimate(ratio(right, right + false[:, FIRST_TAGGED:].sum(axis=1)))
     return precision, _estimate(ratio(right, true.sum(axis=1)))
@@ -46,7 +52,8 @@ def estimated_precision_thresholds(held_out: np.ndarray, cells: Cells) -> dict[s
     """Like `precision_thresholds`, where the known cells are too few or too chosen to count."""
     if not _enough(cells):
         return {}
-    true, false = (c[1:, ::-1].cumsum(axis=1)[:, ::-1] for c in _drawn_counts(held_out, cells, 0.5))
+    drawn = _drawn_counts(held_out, cells, 0.5, omission_rate(held_out, cells))
+    true, false = (counts[1:, ::-1].cumsum(axis=1)[:, ::-1] for counts in drawn)
     sure = np.quantile(ratio(true, true + false), 0.16, axis=0)  # one standard error below
     return {
         f"{precision:.2f}": float(max(expit(EDGES[reached[0]]), min(precision, 0.5)))
@@ -56,46 +63,52 @@ def estimated_precision_thresholds(held_out: np.ndarray, cells: Cells) -> dict[s
 
 
 def _enough(cells: Cells) -> bool:
-    return bool(min(cells.yes[cells.fair].sum(), cells.no[cells.fair].sum()) >= LEAST_OF_EACH)
+    yes = cells.yes & (cells.fair | cells.keyworded)
+    return bool(min(yes.sum(), cells.no[cells.fair].sum()) >= LEAST_OF_EACH)
 
 
-def _drawn_counts(p: np.ndarray, cells: Cells, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+def _drawn_counts(
+    p: np.ndarray, cells: Cells, threshold: float, omission: float
+) -> tuple[np.ndarray, np.ndarray]:
     """How many cells of each bin are true, and false: the best guess, then plausible draws."""
     cut, fair = float(logit(np.asarray(threshold))), cells.fair
     bins = np.digitize(p, np.where(EDGES == 0, threshold, expit(EDGES + cut))[1:]).astype(np.uint8)
+    # A word is less likely where it was left off, so keyworded photos have a second row of bins.
+    bins[cells.keyworded] += len(EDGES)
+    claimed = np.concatenate([MARGINS + cut, MARGINS + cut + np.log(omission)])
 
     def counts(marked: np.ndarray) -> np.ndarray:
-        return np.bincount(bins[marked], minlength=len(EDGES))
+        return np.bincount(bins[marked], minlength=len(claimed))
 
     inputs, spread = _departures()
-    mode, covariance = posterior(
-        inputs, MARGINS + cut, counts(fair & cells.yes), spread, counts(fair)
-    )
+    mode, covariance = posterior(inputs, claimed, counts(fair & cells.yes), spread, counts(fair))
     random = np.random.default_rng(0)
-    curves = np.vstack(
-        [mode, random.multivariate_normal(mode, covariance, DRAWS, method="cholesky")]
-    )
+    curves = random.multivariate_normal(mode, covariance, DRAWS, method="cholesky")
     chosen, luck = cells.answered[fair].mean(), np.r_[0, random.normal(size=DRAWS)]
     sharper = np.exp(chosen * SHARPER + (chosen * SHARPER_SPREAD + WOBBLE) * luck)
-    chances = expit((MARGINS + cut + curves @ inputs.T) * sharper[:, None])
+    chances = expit((claimed + np.vstack([mode, curves]) @ inputs.T) * sharper[:, None])
 
-    # The curve speaks for the cells that could have been asked. The others are known.
-    askable = counts(fair | ~cells.known)
-    true = chances * askable + counts(~fair & cells.yes)
-    false = (1 - chances) * askable + counts(~fair & cells.no)
-    true[1:], false[1:] = random.poisson(true[1:]), random.poisson(false[1:])
-    return true, false
+    def with_known(chance: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """The curve speaks for the cells that could have been asked."""
+        expected = chance * counts(fair | ~cells.known) + counts(~fair & known)
+        expected = np.add(*np.hsplit(expected, 2))
+        return np.vstack([expected[0], random.poisson(expected[1:])])
+
+    return with_known(chances, cells.yes), with_known(1 - chances, cells.no)
 
 
+@cache
 def _departures() -> tuple[np.ndarray, np.ndarray]:
     """Ways in which the curve may differ, bins x ways, and the prior spread of each.
 
-    It may bend at each knot, shift, tilt on either side, and jump at the threshold.
+    It may bend at each knot, shift, tilt on either side, jump at the threshold, and shift again
+    for keyworded photos.
     """
-    bends = np.exp(-(((MARGINS[:, None] - KNOTS) / 2) ** 2))
-    others = [np.ones_like(MARGINS), MARGINS.clip(max=0), MARGINS.clip(min=0), MARGINS > 0]
-    spread = np.array([*[BEND] * len(KNOTS), SHIFT, TILT, TILT, JUMP])
-    return np.column_stack([bends, *others]), spread
+    margins, keyworded = np.tile(MARGINS, 2), np.repeat([0, 1], len(MARGINS))
+    bends = np.exp(-(((margins[:, None] - KNOTS) / 2) ** 2))
+    others = [np.ones_like(margins), margins.clip(max=0), margins.clip(min=0), margins > 0]
+    spread = np.array([*[BEND] * len(KNOTS), SHIFT, TILT, TILT, JUMP, BEND])
+    return np.column_stack([bends, *others, keyworded]), spread
 
 
 def _estimate(values: np.ndarray) -> Estimate | None:

@@ -1,8 +1,10 @@
 """What is known of a photo's file, remembered for as long as the file stays unchanged."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from tagsmith.cache.store import Store
@@ -33,7 +35,9 @@ def identities_by_state() -> Store:
 def survey(paths: Iterable[Path | str]) -> list[PhotoFacts]:
     """Decode every photo once, so that a damaged one is found before any training."""
     store = Store("files", f"facts-{VERSION}")
-    files = [(state_of(str(path)), path) for path in paths]
+    real = cache(os.path.realpath)  # a project reaches its photos through a link
+    parts = map(os.path.split, map(str, paths))
+    files = [(state_of(path := os.path.join(real(folder), name)), path) for folder, name in parts]
     found = {state: path for state, path in files if isinstance(state, str)}
     facts = {s: PhotoFacts(*json.loads(known)) for s, known in store.get_many(found).items()}
     new = {state: Path(path) for state, path in found.items() if state not in facts}

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.words import split_words
@@ -12,6 +14,8 @@ from tagsmith.datasets.preparation import build_manifest, require_words
 from tagsmith.labels.annotations import Unlisted
 from tagsmith.labels.in_memory import as_file
 from tagsmith.labels.options import LabelOptions
+from tagsmith.learning.cells import Cells
+from tagsmith.learning.completion import SUGGESTED_FROM, completions
 from tagsmith.project.answering import Answers, checked_word, save_answers
 from tagsmith.project.creation import OwnImages, create_project
 from tagsmith.project.downloading import download
@@ -102,6 +106,18 @@ class Project:
     def train(self) -> Tagger:
         """The model that `dvc repro` trains in its `train_fusion` stage."""
         return Tagger(self._trained().model())
+
+    def completions(self) -> dict[Path, dict[str, float]]:
+        """The words that photos' keywords seem to leave out, each with its probability."""
+        trained, root = self._trained().trained, self._space().images.resolve()
+        photos = trained.images
+        p = completions(trained.scores, Cells.of_photos(photos))
+        p[:, list(trained.withheld)] = 0
+        return {
+            path: {photos.vocabulary[k]: round(float(row[k]), 3) for k in np.argsort(-row)[:count]}
+            for path, row in zip(photos.paths(root), p, strict=True)
+            if (count := np.sum(row > SUGGESTED_FROM))
+        }
 
     def _trained(self) -> Result:
         space, manifest = self._space(), self.manifest()
