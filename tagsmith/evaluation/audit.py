@@ -10,8 +10,8 @@ import pandas as pd
 
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN
+from tagsmith.fusion.completion import SUGGESTED_FROM, completions
 from tagsmith.learning.cells import Cells
-from tagsmith.learning.completion import SUGGESTED_FROM, completions
 
 LEAST_DOUBT, MOST_SUSPECTS, MOST_COMPLETIONS = 0.1, 500, 10_000
 

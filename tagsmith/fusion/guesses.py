@@ -6,10 +6,13 @@ from scipy.special import expit, softmax
 from tagsmith.fusion.evidence import Evidence, lead
 from tagsmith.fusion.kernels import Kernel
 from tagsmith.learning.cells import Cells
-from tagsmith.learning.completion import omission_rate
+from tagsmith.learning.omissions import omission_rate
 
 EVEN_ODDS_AT, NAME_SLOPE = 0.068, 90.0
 """The cosine at which SigLIP finds a name as likely as not, and how fast the odds rise with it."""
+USUAL_LISTING, LEAST_LISTING, OWN_SHARE, LISTING_SLOPE = 0.62, 0.24, 0.14, 14.0
+"""A word's odds are even where its score for being listed is the least, plus that share of its
+usual one."""
 MOST_EXAMPLES = 500
 EXAMPLE_CUT = 0.75
 MOST_OF_A_NEW_WORD, NEW_RATIO = 30, 8
@@ -36,8 +39,13 @@ def from_examples(kernel: Kernel, evidence: Evidence) -> np.ndarray:
 
 def from_keywords(scores: np.ndarray, cells: Cells) -> np.ndarray:
     """`scores` are held-out predictions of being listed, which a photo's true words share."""
-    odds = 14 * (scores - 0.24 - 0.14 * usual_score(scores, cells.listed))
-    odds += 2 * np.log(omission_rate(scores, cells)) * cells.left_off
+    omission = omission_rate(scores, cells)
+    if cells.listed.any():  # the more words a photo has, the less of a share each one gets
+        scores = scores * max(USUAL_LISTING / max(scores[cells.listed].mean(), 0.1), 1) ** (
+            omission / 2
+        )
+    odds = LISTING_SLOPE * (scores - LEAST_LISTING - OWN_SHARE * usual_score(scores, cells.listed))
+    odds += 2 * np.log(omission) * cells.left_off
     return expit(odds).astype(np.float32)
 
 

@@ -12,7 +12,7 @@ from tagsmith.fusion.regression import SPARSE_RIDGE
 from tagsmith.fusion.tuning import tuned
 from tagsmith.learning.cells import FEW, Cells
 
-BOUNDARY = 0.5
+BOUNDARY = 0.45
 CANDIDATES = 400
 NEAR_DUPLICATE = 0.95
 """The cosine from which two photos would get the same answer."""
@@ -20,7 +20,7 @@ CHECK_EVERY = 8
 """One question in so many is drawn by lot, so that estimates see more than the boundary."""
 ENOUGH_FOUND = 3
 MOST_REMEMBERED = 200
-FLOOR = 0.05
+FLOOR = 0.15
 
 
 class Questions:

@@ -13,7 +13,7 @@ from tagsmith.fusion.step import name_prior
 from tagsmith.learning.crossfit import folds
 
 FADE = 3
-ANCHORS = 64
+ANCHORS = 32
 SPARSE_RIDGE = 0.5
 """A few cells that mend a guess are trusted less than labels that stand alone."""
 MATCH_BEFORE, MATCH_AFTER = 0.04, 0.04

@@ -12,7 +12,7 @@ from tagsmith.fusion.lesson import Lesson
 from tagsmith.fusion.search import Choices, alternatives, search
 from tagsmith.fusion.step import compete, name_prior
 from tagsmith.fusion.views import sharpened
-from tagsmith.learning.completion import omission_rate
+from tagsmith.learning.omissions import omission_rate
 
 SEARCH_IMAGES = 2000
 MOST_OMITTED = 0.15

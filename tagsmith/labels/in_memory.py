@@ -54,7 +54,7 @@ def _rows(labels: Any) -> list[dict[str, Any]]:
         raise TagsmithError(
             f"labels are a path, a DataFrame or a dict, not {type(labels).__name__}"
         )
-    table = labels if labels.index.dtype.kind == "i" else labels.reset_index(names="image")
+    table = labels if labels.index.dtype.kind == "i" else labels.copy().reset_index(names="image")
     return list(
         table.astype(object).where(table.notna(), None).rename(columns=str).to_dict("records")
     )

@@ -9,9 +9,9 @@ from tagsmith.core.bundle import NEVER, Bundle, Thresholds, WordRecord
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN, summary
 from tagsmith.learning.cells import Cells
-from tagsmith.learning.completion import omission_rate
 from tagsmith.learning.crossfit import cross_fit
 from tagsmith.learning.estimates import estimated_precision_thresholds, word_estimates
+from tagsmith.learning.omissions import omission_rate
 from tagsmith.learning.protocol import Trained
 from tagsmith.learning.steps.step import bundle_of
 from tagsmith.learning.thresholds import best_f1_thresholds, precision_thresholds

@@ -13,8 +13,8 @@ from scipy.special import expit
 from tagsmith.core.bundle import Estimate
 from tagsmith.core.metrics import ratio
 from tagsmith.learning.cells import Cells
-from tagsmith.learning.completion import omission_rate
 from tagsmith.learning.logistic import posterior
+from tagsmith.learning.omissions import omission_rate
 from tagsmith.learning.steps.step import logit
 from tagsmith.learning.thresholds import PRECISIONS
 

@@ -11,11 +11,11 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.words import split_words
 from tagsmith.datasets.preparation import build_manifest, require_words
+from tagsmith.fusion.completion import SUGGESTED_FROM, completions
 from tagsmith.labels.annotations import Unlisted
 from tagsmith.labels.in_memory import as_file
 from tagsmith.labels.options import LabelOptions
 from tagsmith.learning.cells import Cells
-from tagsmith.learning.completion import SUGGESTED_FROM, completions
 from tagsmith.project.answering import Answers, checked_word, save_answers
 from tagsmith.project.creation import OwnImages, create_project
 from tagsmith.project.downloading import download
