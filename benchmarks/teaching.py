@@ -4,7 +4,7 @@ then over three seeds; precision and recall are those of the default tags. "Code
 c0, c1 and so on. Rows with answers or examples teach at most 20 words that have 30 photos or more.
 Five examples are tried in a project of that word alone: each word with each seed on VOC with
 names, and otherwise with one. "Covered" counts the 95% intervals, of precision and of recall, that
-hold the figure on the test photos, of those that were given. Where nobody has said no, none are,
+hold the figure on the test photos, of those that were given, with their median width. Where nobody has said no, none are,
 so it is counted after 48 questions a word."""
 
 import tempfile
@@ -29,7 +29,8 @@ MOST_TAUGHT = 20
 class Outcome:
     figures: list[dict[str, float]]
     """For each word that the test photos have."""
-    covered: list[bool]
+    covered: list[tuple[bool, float]]
+    """For each interval, whether it held, and its width."""
 
 
 def measure() -> Iterator[Row]:
@@ -44,12 +45,11 @@ def measure() -> Iterator[Row]:
                         outcomes[labels, bool(coded)].append(outcome)
         for labels in dict.fromkeys(labels for labels, _ in outcomes):
             named, with_codes = outcomes[labels, False], outcomes[labels, True]
-            covered = [hit for outcome in named for hit in outcome.covered]
             yield {
                 "data": dataset,
                 "labels": labels,
                 **dict(zip(("mAP", "precision", "recall", "F1"), _means(named), strict=True)),
-                "covered": f"{sum(covered)} of {len(covered)}" if covered else "",
+                "covered": _coverage(named),
                 "codes: mAP, F1": ", ".join(_means(with_codes)[::3]),
             }
 
@@ -84,7 +84,7 @@ def _outcome(archive: Archive, project: Project, may_ask: bool = False) -> Outco
     figures = by_word(archive.new_truth, *archive.tagged(tagger, archive.new_photos))
     records = [tagger.bundle.words[word] for word in archive.words]
     covered = [
-        estimate.low <= own[name] <= estimate.high
+        (estimate.low <= own[name] <= estimate.high, estimate.high - estimate.low)
         for word, own in figures.items()
         for name in ("precision", "recall")
         if (estimate := getattr(records[word], name))
@@ -93,6 +93,13 @@ def _outcome(archive: Archive, project: Project, may_ask: bool = False) -> Outco
         archive.interview(project, 48)
         covered = _outcome(archive, project).covered
     return Outcome(list(figures.values()), covered)
+
+
+def _coverage(outcomes: list[Outcome]) -> str:
+    if not (intervals := [interval for outcome in outcomes for interval in outcome.covered]):
+        return ""
+    held, widths = zip(*intervals, strict=True)
+    return f"{sum(held)} of {len(held)}, {100 * np.median(widths):.0f} wide"
 
 
 def _means(outcomes: list[Outcome]) -> list[str]:

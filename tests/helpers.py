@@ -44,6 +44,16 @@ def toy_problem(images=300, width=20, labels=6, seed=0, noise=0.5):
     return X, (signal + noise * random.normal(size=signal.shape) > 0.7).astype(np.int8)
 
 
+def named_problem(images, labels=12, share=0.1, clarity=3):
+    """X, Y and the labels' names. As with SigLIP, a name has a cosine near 0.1 with its photos."""
+    random = np.random.default_rng(0)
+    names = np.linalg.qr(random.normal(size=(64, labels)))[0].T.astype(np.float32)
+    Y = (random.random((images, labels)) < share).astype(np.int8)
+    X = clarity * Y @ names + random.normal(size=(images, 64))
+    shared = np.full((images, 1), 30)
+    return np.hstack([X, shared], dtype=np.float32), Y, np.pad(names, ((0, 0), (0, 1)))
+
+
 def run(folder, *command, status=0, **extra):
     result = subprocess.run(
         [str(word) for word in command],

@@ -59,6 +59,8 @@ def new_keywords(kernel: Kernel, evidence: Evidence, by_name: np.ndarray) -> np.
         usual = np.nanmedian(np.where(part.listed, alike, np.nan), axis=0)
         as_good = 2 * (part.left_off & (alike >= np.maximum(usual, 0.5))).sum(axis=0)
         by_name = (part.left_off & (by_name[:, words] > 0.5)).sum(axis=0)
+        # Likeness alone would also take in each rare word for a common sight, such as "shrubs".
+        as_good *= ~evidence.named[words] | (by_name >= listed[words])
         new[words] = np.maximum(as_good, by_name) >= NEW_RATIO * listed[words]
     return new
 

@@ -19,7 +19,8 @@ class ExactKernel:
         if 8 * len(columns) < len(self.matrix):
             return self.matrix[np.ix_(rows, columns)]
         part = self.matrix[rows]  # whole rows are far quicker to copy
-        return part if len(columns) == len(self.matrix) else part.take(columns, axis=1)
+        every = np.array_equal(columns, np.arange(len(self.matrix)))
+        return part if every else part.take(columns, axis=1)
 
     def weights(self, rows: np.ndarray | slice, amounts: np.ndarray) -> np.ndarray:
         """The function that adds up these amounts of likeness to each of `rows`."""

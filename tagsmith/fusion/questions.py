@@ -10,17 +10,18 @@ from tagsmith.fusion.evidence import Evidence
 from tagsmith.fusion.label_names import meaningful
 from tagsmith.fusion.regression import SPARSE_RIDGE
 from tagsmith.fusion.tuning import tuned
-from tagsmith.learning.cells import FEW, Cells
+from tagsmith.learning.cells import Cells
 
 BOUNDARY = 0.45
 CANDIDATES = 400
 NEAR_DUPLICATE = 0.95
-"""The cosine from which two photos would get the same answer."""
+"""The cosine from which two photos would get the same answer. The second is asked last of all."""
 CHECK_EVERY = 8
 """One question in so many is drawn by lot, so that estimates see more than the boundary."""
 ENOUGH_FOUND = 3
 MOST_REMEMBERED = 200
-FLOOR = 0.15
+LEAST_WAIT = 0.15
+"""A photo waits by its distance from the boundary, plus this, which gives variety a say."""
 
 
 class Questions:
@@ -48,17 +49,19 @@ class Questions:
         free = random.permutation(np.flatnonzero(~np.isin(groups, groups[cells.known])))
         if not len(free):  # only near-copies of known photos are left
             free = random.permutation(np.flatnonzero(~cells.known))
-        doubt = np.abs(scores - BOUNDARY)
+        wait = np.abs(scores - BOUNDARY) + LEAST_WAIT
         if cells.yes.sum() < ENOUGH_FOUND:
             # A rare word's first examples are its best matches, wherever the boundary seems to be.
-            doubt[free[np.argsort(-scores[free])[:ENOUGH_FOUND]]] = 0
-            if cells.no.sum() >= FEW:
-                doubt = scores[free].max(initial=0) - scores
-        by_doubt = free[np.argsort(doubt[free], kind="stable")[: max(CANDIDATES, 4 * count)]]
+            # A bare name gets only a few, since a common word's would all be plain yeses.
+            matches = count if cells.known.any() else count // 4 + 1
+            best = free[np.argsort(-scores[free], kind="stable")[:matches]]
+            best = best[scores[best] > 0]  # with nothing to go on, variety alone finds most
+            wait[best] = LEAST_WAIT * np.arange(len(best)) / count
+        by_doubt = free[np.argsort(wait[free], kind="stable")[: max(CANDIDATES, 4 * count)]]
         lots = np.sqrt(np.clip(scores[free], 0.02, 1)) / random.standard_exponential(len(free))
         by_lot = free[np.argsort(-lots)[:count]]
         asked = random.permutation(np.flatnonzero(cells.answered))[:MOST_REMEMBERED]
-        return self.rows[self._varied(by_doubt, by_lot, doubt, count, asked)]
+        return self.rows[self._varied(by_doubt, by_lot, wait, count, asked)]
 
     def answer(self, word: int, answers: Mapping[int, bool]) -> None:
         """Each row is one of `rows`."""
@@ -90,7 +93,7 @@ class Questions:
         self,
         by_doubt: np.ndarray,
         by_lot: np.ndarray,
-        doubt: np.ndarray,
+        wait: np.ndarray,
         count: int,
         asked: np.ndarray,
     ) -> np.ndarray:
@@ -103,17 +106,20 @@ class Questions:
         among_asked = kernel.between(asked, asked) + SPARSE_RIDGE * np.eye(len(asked))
         covariance = covariance - to_asked.T @ np.linalg.solve(among_asked, to_asked)
         duplicate = np.exp(self._regression.choices.sharpness * (NEAR_DUPLICATE - 1))
-        variance, free = covariance.diagonal().copy(), np.ones(len(pool), bool)
+        variance = covariance.diagonal().copy()
+        free, fresh = np.ones((2, len(pool)), bool)
         explained = np.zeros((min(count, len(pool)), len(pool)))
         chosen: list[int] = []
         while len(chosen) < count and free.any():
-            turn, drawn = len(chosen), np.flatnonzero(free[len(by_doubt) :])
+            turn, allowed = len(chosen), free & fresh if (free & fresh).any() else free
+            drawn = np.flatnonzero(allowed[len(by_doubt) :])
             if turn % CHECK_EVERY == CHECK_EVERY - 1 and len(drawn):
                 best = len(by_doubt) + drawn[0]
             else:
-                best = np.where(free, (doubt[pool] + FLOOR) / np.sqrt(variance), np.inf).argmin()
+                best = np.where(allowed, wait[pool] / np.sqrt(variance), np.inf).argmin()
             chosen.append(pool[best])
-            free &= (groups[pool] != groups[pool[best]]) & (likeness[best] < duplicate)
+            free &= groups[pool] != groups[pool[best]]
+            fresh &= likeness[best] < duplicate
             new = covariance[best] - explained[:turn, best] @ explained[:turn]
             explained[turn] = new / np.sqrt(variance[best] + SPARSE_RIDGE)
             variance -= explained[turn] ** 2

@@ -31,7 +31,7 @@ def _reason(scores: np.ndarray, word: Evidence) -> str | None:
     yes, [named] = cells.yes[:, 0], word.named
     if not yes.any():
         return None if named else NOTHING
-    if routes.examples[0] and not named and len(np.unique(word.groups[yes])) == 1:
+    if not (routes.labels[0] or named) and len(np.unique(word.groups[yes])) == 1:
         return TOO_FEW
     if routes.labels[0] or routes.keywords[0] or word.sampled.any():
         Y = np.where(cells.left_off & routes.keywords, 0, cells.Y)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import manifest_of, toy_problem, twins
+from helpers import manifest_of, named_problem, toy_problem, twins
 
 from tagsmith.core.features import Features
 from tagsmith.core.metrics import average_precisions
@@ -36,10 +36,7 @@ def test_few_landmarks_lose_little():
 
 @pytest.fixture
 def named():
-    random = np.random.default_rng(0)
-    names = np.linalg.qr(random.normal(size=(64, 12)))[0].T.astype(np.float32)
-    Y = (random.random((900, 12)) < 0.1).astype(np.int8)
-    return (3 * Y @ names + random.normal(size=(900, 64))).astype(np.float32), Y, names
+    return named_problem(900)
 
 
 @pytest.mark.parametrize("examples", [0, 1])
@@ -67,7 +64,7 @@ def test_correlations_on_top_keep_a_word_that_has_only_its_name(named, model):
 
 def test_names_that_mean_nothing_cost_nothing(named):
     X, Y, _ = named
-    codes = np.random.default_rng(5).normal(size=(12, 64)).astype(np.float32)
+    codes = np.random.default_rng(5).normal(size=(12, 65)).astype(np.float32)
     with_codes, without = (FusionTagger(names=n).fit(X[:300], Y[:300]) for n in (codes, None))
     np.testing.assert_allclose(with_codes.predict_proba(X), without.predict_proba(X), atol=1e-5)
 

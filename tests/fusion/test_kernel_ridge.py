@@ -6,6 +6,7 @@ from sklearn.kernel_ridge import KernelRidge as ReferenceRidge
 from tagsmith.fusion import kernel_ridge
 from tagsmith.fusion.kernel_ridge import KernelRidge, Solver
 from tagsmith.fusion.kernels import JITTER, ExactKernel, LandmarkKernel
+from tagsmith.fusion.smoothers import With
 
 GROUPS = np.concatenate([np.arange(50), 50 + np.arange(30) // 3, np.repeat([70, 71], 20)])
 
@@ -43,6 +44,24 @@ def test_held_out_predictions_equal_refitting_without_each_group(
         for word in range(Y.shape[1]):
             theirs = refitted(K, Y[:, word], known[:, word] & ~out)
             np.testing.assert_allclose(ours[out, word], theirs[out], atol=1e-3)
+
+
+def test_a_solved_regression_that_gains_photos_equals_a_new_one(problem):
+    kernel, _, _, Y, known = problem
+    solver, more = Solver(kernel, 0.1), known[:, :1] | (np.arange(120) < 60)[:, None]
+    KernelRidge(solver, known[:, :1]).fit(Y[:, :1], GROUPS)
+    assert isinstance(solver.smoother(more[:, 0], more[:, 0]), With)
+    amended, new = (
+        KernelRidge(s, more).fit(Y[:, :1], GROUPS) for s in (solver, Solver(kernel, 0.1))
+    )
+    np.testing.assert_allclose(amended[1], new[1], atol=1e-3)
+    np.testing.assert_allclose(kernel.matrix @ amended[0], kernel.matrix @ new[0], atol=1e-3)
+
+
+def test_a_kernel_gives_photos_in_the_order_asked(problem):
+    kernel, _, K, _, _ = problem
+    order = np.random.default_rng(0).permutation(len(K))
+    np.testing.assert_allclose(kernel.between(order, order), K[np.ix_(order, order)], atol=1e-3)
 
 
 def test_each_word_learns_from_its_known_cells_alone(problem):
