@@ -4,14 +4,13 @@ import sys
 from importlib import import_module
 
 from benchmarks.common import RESULTS, hardware
-from benchmarks.page import write_page
+from benchmarks.page import SECTIONS, write_page
 from tagsmith.core.errors import plain_errors
 from tagsmith.core.files import write_json
 
-SPEED = ("tagging", "startup", "scale", "serving", "cluster", "chains", "crf", "finetuning")
-DEFAULT = (*SPEED, "fusion_scale", "fusion_cv", "learning_curve", "audit")
-ON_REQUEST = ("training", "precision", "portability", "gpu")
+ON_REQUEST = ("teaching", "training", "precision", "portability", "gpu")
 """These take an hour, or need QEMU or a card."""
+DEFAULT = [name for names in SECTIONS.values() for name in names if name not in ON_REQUEST]
 
 with plain_errors():
     for name in sys.argv[1:] or DEFAULT:
@@ -22,4 +21,4 @@ with plain_errors():
             rows.append(row)
         record = {"method": " ".join(str(module.__doc__).split()), "hardware": hardware()}
         write_json(RESULTS / f"{name}.json", record | {"rows": rows})
-    write_page([*DEFAULT, *ON_REQUEST])
+    write_page()

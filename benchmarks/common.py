@@ -50,7 +50,8 @@ class Cost:
 def hardware() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
-    return f"{core_count()} cores of {model[1] if model else platform.processor()}"
+    vnni = " with VNNI" * bool(model and "_vnni" in model.string)  # it doubles 8-bit speed
+    return f"{core_count()} cores of {model[1] if model else platform.processor()}{vnni}"
 
 
 def timed(work: Callable[[], Result]) -> tuple[float, Result]:

@@ -1,30 +1,64 @@
 """docs/performance.md, from the committed results."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from benchmarks.common import RESULTS
 from tagsmith.core.files import read_json, write_text
 
+SECTIONS = {
+    "Learning from few labels": {
+        "teaching": "Keywords, bare words and answers",
+        "completion": "Completing keywords",
+        "learning_curve": "Complete labels on few photos",
+    },
+    "Accuracy": {
+        "fusion_cv": "Fusion against plain kernel ridge regression",
+        "audit": "Finding wrong labels",
+        "precision": "What 8-bit embeddings cost",
+        "portability": "Other processors",
+    },
+    "Training speed": {
+        "project": "Training and questions in Python",
+        "training": "From photos to a model",
+        "fusion_scale": "Many words",
+        "chains": "Classifier chains",
+        "crf": "The CRF",
+        "finetuning": "Fine-tuning",
+        "gpu": "On a GPU",
+    },
+    "Tagging speed": {
+        "tagging": "New photos",
+        "scale": "Large folders",
+        "startup": "Start-up",
+        "serving": "Serving",
+        "cluster": "On a cluster",
+    },
+}
 INTRODUCTION = """# Performance
 
-`make bench` writes this page; `make bench ONLY="chains crf"` measures only those. `training`,
-`precision`, `portability` and `gpu` run only when named. Most benchmarks read what `make results`
-made. Each comparison runs both sides on one machine, and memory is the peak of the largest process.
+`make bench` writes this page, and `make bench ONLY=NAME` measures one table. `teaching`,
+`training`, `precision`, `portability` and `gpu` run only when named. Most benchmarks read what
+`make results` made. Each comparison runs both sides on one machine, and memory is the peak of the
+largest process. Times compare only between tables that name the same processor.
 [Limits](limits.md#speed) says where the time goes.
 """
 
 
-def write_page(names: list[str]) -> None:
-    paths = {name: RESULTS / f"{name}.json" for name in names}
-    records = {name: read_json(path) for name, path in paths.items() if path.exists()}
-    table = ["| benchmark | what | tagsmith | alternative | gain |", "| --- " * 5 + "|"] + [
-        f"| {name} | {' | '.join(row.values())} |"
-        for name, record in records.items()
-        for row in record["rows"]
-    ]
-    methods = [
-        f"- **{name}** ({record['hardware']}). {record['method']}"
-        for name, record in records.items()
-    ]
-    lines = [INTRODUCTION, *table, "", "## Method", "", *methods, ""]
+def write_page() -> None:
+    lines = [INTRODUCTION]
+    for section, titles in SECTIONS.items():
+        lines += [f"## {section}", ""]
+        for name, title in titles.items():
+            if (path := RESULTS / f"{name}.json").exists():
+                lines += [f"### {title}", "", *_described_table(name, read_json(path)), ""]
     write_text(Path("docs/performance.md"), "\n".join(lines))
+
+
+def _described_table(name: str, record: dict[str, Any]) -> Iterator[str]:
+    rows = record["rows"]
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    for cells in (headings, ["---"] * len(headings), *([r[h] for h in headings] for r in rows)):
+        yield f"| {' | '.join(cells)} |"
+    yield f"\n{record['method']} (`{name}`, on {record['hardware']}.)"

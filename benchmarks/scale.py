@@ -13,7 +13,7 @@ from unittest.mock import patch
 import numpy as np
 from PIL import Image
 
-from benchmarks.common import Cost, Row, command_cost, compared, features_of, manifest_of
+from benchmarks.common import Cost, Row, command_cost, features_of, manifest_of
 from tagsmith.encoders.embedding import EmbeddingCache
 from tagsmith.photos.identity import Photo
 
@@ -24,9 +24,8 @@ STREAM = "import tagsmith; all(tagsmith.Tagger.load('models/images/best').stream
 def measure() -> Iterator[Row]:
     small, large = map(_costs, COUNTS)
     for what in small:
-        yield compared(
-            f"{what}: {COUNTS[0]:,}, then {COUNTS[1]:,}", f"{small[what]}; {large[what]}"
-        )
+        costs = zip(COUNTS, (small, large), strict=True)
+        yield {"command": what} | {f"{count:,} photos": str(each[what]) for count, each in costs}
 
 
 def _costs(count: int) -> dict[str, Cost]:

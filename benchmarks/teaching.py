@@ -1,11 +1,12 @@
 """Each row is a `Project` with `best` and default settings, on a benchmark's training photos, whose
 tagger then tags the test photos (VOC 2007's val). Figures are percentages, averaged over words and
 then over three seeds; precision and recall are those of the default tags. "Codes" names the words
-c0, c1 and so on. Rows with answers or examples teach at most 20 words that have 30 photos or more.
-Five examples are tried in a project of that word alone: each word with each seed on VOC with
-names, and otherwise with one. "Covered" counts the 95% intervals, of precision and of recall, that
-hold the figure on the test photos, of those that were given, with their median width. Where nobody has said no, none are,
-so it is counted after 48 questions a word."""
+c0, c1 and so on, with one seed outside VOC. Rows with answers or examples teach at most 20 words
+that have 30 photos or more. Five examples are tried in a project of that word alone: each word with
+each seed on VOC with names, and otherwise a third of the words with each. "Covered" counts the 95%
+intervals, of precision and of recall, that hold the figure on the test photos, of those that were
+given, with their median width. Where nobody has said no, none are, so it is counted after 48
+questions a word."""
 
 import tempfile
 from collections import defaultdict
@@ -39,18 +40,19 @@ def measure() -> Iterator[Row]:
         for seed in SEEDS:
             with tempfile.TemporaryDirectory() as scratch:
                 archive = Archive.of(dataset, Path(scratch), seed)
-                for coded, each in enumerate((archive, archive.with_codes())):
+                with_codes = [archive.with_codes()] * (dataset == DATASETS[0] or not seed)
+                for coded, each in enumerate([archive, *with_codes]):
                     thorough = dataset == DATASETS[0] and not coded
                     for labels, outcome in trials(each, seed, thorough):
                         outcomes[labels, bool(coded)].append(outcome)
         for labels in dict.fromkeys(labels for labels, _ in outcomes):
-            named, with_codes = outcomes[labels, False], outcomes[labels, True]
+            named, codes = outcomes[labels, False], outcomes[labels, True]
             yield {
                 "data": dataset,
                 "labels": labels,
                 **dict(zip(("mAP", "precision", "recall", "F1"), _means(named), strict=True)),
                 "covered": _coverage(named),
-                "codes: mAP, F1": ", ".join(_means(with_codes)[::3]),
+                "codes: mAP, F1": ", ".join(_means(codes)[::3]),
             }
 
 
