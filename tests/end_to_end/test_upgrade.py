@@ -1,4 +1,9 @@
-"""A project as release 0.1.0 left it, with its photos and its cache of embeddings."""
+"""A project as release 0.1.0 left it, with its photos and its cache of embeddings.
+
+That release's `init` and `dvc repro` made it, on 40 drawn scenes. So that it packs small, each of
+its backbone's layers has weights of two values, and the archive leaves out `.git` and the fonts and
+pictures that Great Expectations put in `reports/data_docs`.
+"""
 
 import json
 import sqlite3
@@ -9,7 +14,7 @@ import pytest
 from helpers import STORED, TAGSMITH, run
 
 MADE_IN = "/tmp/stored"
-RELEASED_TAGS = {"grass": 0.930073, "house": 0.858665, "tree": 0.802343}
+RELEASED_TAGS = {"grass": 0.960483, "house": 0.93497, "tree": 0.888698}
 SERVE = """
 import json, mlflow, pandas
 model = mlflow.pyfunc.load_model("models:/tagsmith-images/1")
