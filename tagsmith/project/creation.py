@@ -28,7 +28,7 @@ from tagsmith.tracking.requirement import requirement
 PYPROJECT = """[project]
 name = "my-tagger"
 version = "0"
-requires-python = ">=3.11,<3.15"
+requires-python = ">=3.11.4,<3.15"
 dependencies = [{requirement}]
 
 [tool.uv]
@@ -41,8 +41,14 @@ README = """# A tagsmith project
 | `dvc repro` | trains on what `params.yaml` names; run it again after adding photos or labels |
 | `tagsmith tag FOLDER --model models/{dataset}/best` | tags a folder; add `--xmp` for sidecars |
 | `tagsmith ui` | compares runs in MLflow |
+| `tagsmith serve` | serves the champion; `tagsmith promote` makes a challenger the champion |
+| `tagsmith upgrade` | brings this project up to date, after you install a new tagsmith |
+
+In Python, `tagsmith.Project.open(".").train()` gives the same tagger without DVC or MLflow.
 
 Open `reports/pages/{dataset}.html` to see how well the model does, and which labels look wrong.
+
+Commit `splits/`, `names/`, `answers/` and `corrections/`: they hold what is known of each photo.
 """
 
 
