@@ -111,10 +111,10 @@ def test_pictures_go_to_another_store_only_if_the_settings_name_it(project, tmp_
 
 def test_an_experiment_keeps_words_that_yaml_takes_for_numbers(project):
     file, before = project / "params.yaml", Project.open(project).manifest().vocabulary
-    typed = "synonyms: {2019: x, 007: x, 1.10: x, sun: 007, tree: 1.10, house: 2019}"
+    typed = "synonyms: {sun: '007', 007: 008, tree: '1.10', 1.10: 1.20, house: '2019', 2019: 2020}"
     file.write_text(file.read_text().replace("synonyms: {}", typed))
     run(project, "dvc", "exp", "run", "-S", "rules.min_support=0.01", "prepare")
     vocabulary = Manifest.load(project / "data/images/manifest.parquet").vocabulary
-    assert set(vocabulary) - set(before) == {"007", "1.10", "2019"}
+    assert set(vocabulary) - set(before) == {"008", "1.20", "2020"}
     assert "synonyms.2019" in run(project, "dvc", "exp", "show", "--csv").stdout
-    assert "1.1" in run(project, "dvc", "params", "diff").stdout
+    assert "synonyms.2019" in run(project, "dvc", "params", "diff").stdout

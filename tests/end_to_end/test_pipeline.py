@@ -48,6 +48,7 @@ def project(tmp_path_factory, scenes, tiny_weights):
             "train_ecc": ["tiny_tuned"],
             "refine_crf": ["cnn-tiny"],
             "train_cm": ["dccnn"],
+            "train": [],
         }
     run(root, "git", "init")
     checkpoints = Path(os.environ["TAGSMITH_CACHE"], "checkpoints")
