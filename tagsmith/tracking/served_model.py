@@ -3,6 +3,8 @@
 Every later tagsmith has to run it, so it may use only what the manual documents.
 """
 
+import base64
+import binascii
 from typing import Any
 
 import mlflow
@@ -21,8 +23,16 @@ class ServedTagger(PythonModel):
     ) -> list[dict[str, Any]]:
         """A column `image` of files' bytes in; for each, {"tags": ...} or {"error": ...} out."""
         wanted = {name: value or None for name, value in (params or {}).items()}
-        results = self.tagger.tag([bytes(image) for image in model_input["image"]], **wanted)
+        results = self.tagger.tag(list(map(_decoded, model_input["image"])), **wanted)
         return [{"error": r.error} if r.error else {"tags": r.tags} for r in results]
+
+
+def _decoded(image: bytes) -> bytes:
+    """MLflow undoes the base64 of a request's `dataframe_records`, but not of its `inputs`."""
+    try:
+        return base64.b64decode(image, validate=True)
+    except binascii.Error:  # as for every image file, which holds other bytes
+        return bytes(image)
 
 
 mlflow.models.set_model(ServedTagger())
