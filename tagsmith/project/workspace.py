@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.settings import DatasetSettings, is_url
@@ -42,13 +42,13 @@ class Workspace:
 
     def estimator(self, name: str) -> EstimatorSettings:
         """A method's file, if it is the user's, and its settings."""
-        sections: dict[str, Any] = {
-            "fusion": self.params.fusion,
-            "ecc": self.params.ecc,
-            "svm": self.params.ecc,
+        sections = {
+            "fusion": self.params.fusion.model_dump(),
+            "ecc": self.params.ecc.model_dump(),
+            "svm": {"C": self.params.ecc.C},
         }
         if name in sections:
-            return EstimatorSettings(settings=sections[name].model_dump())
+            return EstimatorSettings(settings=sections[name])
         own = self.params.estimators.get(name, EstimatorSettings())
         return own.model_copy(update={"file": self.path(own.file)})
 

@@ -221,7 +221,7 @@ def test_a_teammate_recomputes_nothing_then_corrects_a_label_and_adds_photos(pro
     assert "1 new runs in MLflow" in first.stderr
 
     audit = pd.read_csv(clone / "reports/audit/images.csv", dtype=str).fillna("")
-    audit.loc[0] = {"image": "<i>1.jpg", "label": "'+new", "suggestion": "add", "apply": "Yes"}
+    audit.loc[0] = ["<i>1.jpg", "'+new", "add", "", "Yes"]
     audit.to_csv(clone / "reports/audit/images.csv", sep=";", index=False)
     refusal = run(clone, "python", "-m", "stages.plan", status=1, **elsewhere)
     assert "holds your decisions" in refusal.stderr
