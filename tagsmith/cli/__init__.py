@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tagsmith.cli import labelling, models, tagging, tracking
+from tagsmith.cli import labelling, models, review, tagging, tracking
 from tagsmith.core.errors import plain_errors
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 for command in (
     labelling.init,
+    review.review,
     labelling.inspect,
     tagging.tag,
     tagging.search,

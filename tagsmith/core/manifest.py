@@ -35,6 +35,8 @@ class Manifest:
     vocabulary: list[str]
     open_words: list[str] = field(default_factory=list)
     """Words that the label files don't know, and so say nothing of by leaving them out."""
+    descriptions: dict[str, str] = field(default_factory=dict)
+    """What some words mean, where the word alone doesn't say."""
 
     def __len__(self) -> int:
         return len(self.images)
@@ -46,6 +48,10 @@ class Manifest:
     @property
     def hashes(self) -> list[str]:
         return list(self.images["hash"])
+
+    @property
+    def meanings(self) -> list[str]:
+        return [self.descriptions.get(word, word) for word in self.vocabulary]
 
     def paths(self, root: Path) -> list[Path]:
         return [root / path for path in self.images["path"]]
@@ -66,6 +72,9 @@ class Manifest:
 
     def where(self, rows: np.ndarray) -> Self:
         return replace(self, images=self.images[rows])
+
+    def at(self, rows: np.ndarray) -> Self:
+        return replace(self, images=self.images.iloc[rows])
 
     def select(self, ids: list[str]) -> Self:
         return replace(self, images=self.images.set_index("id").loc[ids].reset_index())
@@ -113,6 +122,7 @@ class Manifest:
     def save(self, path: Path) -> None:
         table = self.images.reset_index(drop=True)
         table.attrs = {"vocabulary": self.vocabulary, "open_words": self.open_words}
+        table.attrs["descriptions"] = self.descriptions
         with atomic(path) as temporary:
             table.to_parquet(temporary)
 

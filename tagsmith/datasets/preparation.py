@@ -40,7 +40,8 @@ def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Pa
     rest = "omitted" if annotations.are_keywords else annotations.unlisted
     images["rest"] = [rest if entry.listed else "unknown" for entry in entries]
     in_files = _words_in_files(annotations)
-    return Manifest(images, vocabulary, [word for word in vocabulary if word not in in_files])
+    described = {collection.spelling(word): text for word, text in settings.descriptions.items()}
+    return Manifest(images, vocabulary, [w for w in vocabulary if w not in in_files], described)
 
 
 def _splits(

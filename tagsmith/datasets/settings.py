@@ -35,6 +35,7 @@ class DatasetSettings(Settings):
     options: LabelOptions = LabelOptions()
     synonyms: dict[str, str | None] = {}
     words: list[str] = []
+    descriptions: dict[str, str] = {}
     min_count: int = Field(default=0, ge=0)
     max_labels: int | None = Field(default=None, ge=1)
     split: SplitSettings = SplitSettings()

@@ -37,15 +37,16 @@ def error_probabilities(targets: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return np.where(targets == 1, wrong, missing) * known
 
 
-def audit(images: Manifest, scores: np.ndarray) -> pd.DataFrame:
-    """The most doubtful labels, and the keywords left out, in the form that `corrections` reads.
+def suspects(cells: Cells, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rows, words and doubt of the most doubtful labels, and of the keywords left out.
 
     What a person has answered is not asked again.
     """
-    cells = Cells.of_photos(images)
     given = np.where(cells.answered, UNKNOWN, np.where(cells.left_off, 0, cells.Y))
-    errors = error_probabilities(given, scores) * ~cells.left_off
-    missing = completions(scores, cells)
+    errors, missing = (
+        error_probabilities(given, scores) * ~cells.left_off,
+        completions(scores, cells),
+    )
     doubt = errors + missing
     chosen = np.concatenate(
         [
@@ -54,12 +55,19 @@ def audit(images: Manifest, scores: np.ndarray) -> pd.DataFrame:
         ]
     )
     rows, columns = np.unravel_index(chosen[np.argsort(-doubt.flat[chosen])], doubt.shape)
+    return rows, columns, doubt[rows, columns]
+
+
+def audit(images: Manifest, scores: np.ndarray) -> pd.DataFrame:
+    """The suspects, in the form that `corrections` reads back."""
+    cells = Cells.of_photos(images)
+    rows, columns, doubt = suspects(cells, scores)
     return pd.DataFrame(
         {
             "image": np.array(images.ids, object)[rows],
             "label": np.array(images.vocabulary, object)[columns],
             "suggestion": np.where(cells.yes[rows, columns], "remove", "add"),
-            "doubt": doubt[rows, columns].round(3),
+            "doubt": doubt.round(3),
             "apply": "",
         }
     )

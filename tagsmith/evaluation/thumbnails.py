@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterable
 from pathlib import Path
 
+from PIL.Image import Image
+
 from tagsmith.core.parallel import threaded
 from tagsmith.photos.images import UnreadableImageError, load_image
 
@@ -22,7 +24,11 @@ def _data_uri(path: Path) -> str:
         image = load_image(path, SIDE)
     except UnreadableImageError:
         return "data:,"
-    image.thumbnail((SIDE, SIDE))
+    return "data:image/jpeg;base64," + base64.b64encode(as_jpeg(image, SIDE, quality=72)).decode()
+
+
+def as_jpeg(image: Image, side: int, quality: int) -> bytes:
+    image.thumbnail((side, side))
     image.info = {}  # a report gets passed around, and metadata may say where a photo was taken
-    image.save(file := io.BytesIO(), "JPEG", quality=72)
-    return "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
+    image.save(file := io.BytesIO(), "JPEG", quality=quality)
+    return file.getvalue()

@@ -21,7 +21,7 @@ from tagsmith.fusion.evidence import Evidence
 from tagsmith.fusion.lesson import Lesson
 from tagsmith.fusion.regression import name_weights
 from tagsmith.fusion.search import Choices
-from tagsmith.fusion.step import Fusion, compete
+from tagsmith.fusion.step import compete
 from tagsmith.fusion.tuning import sample_of, tuned
 from tagsmith.fusion.withholding import withheld
 from tagsmith.learning.cells import Cells
@@ -70,7 +70,10 @@ class FusionTagger(Method):
         from_names = guesses.from_names(lesson.evidence)
         evidence = regression.rerouted(lesson.evidence, from_names)
         learned = regression.learn(evidence, from_names)
-        step = self._step(lesson, evidence, points, regression.kernel.coefficients(learned.weights))
+        coefficients = regression.kernel.coefficients(learned.weights)
+        step = lesson.step(
+            self.choices_, points, coefficients, name_weights(evidence, self.choices_)
+        )
         del regression
         scores = compete(learned.scores, self.choices_.competition)
         curves = fit_curves(scores, evidence, learned.guesses)
@@ -104,19 +107,6 @@ class FusionTagger(Method):
     def lesson(self, X: np.ndarray, cells: Cells, groups: np.ndarray | None) -> Lesson:
         return Lesson.of(
             X, cells, groups, self.views, self.names, self.names_start, self.max_landmarks
-        )
-
-    def _step(
-        self, lesson: Lesson, evidence: Evidence, points: np.ndarray, coefficients: np.ndarray
-    ) -> Fusion:
-        choices, views, matcher = self.choices_, lesson.views, lesson.matcher
-        return Fusion(
-            *(views.mean, views.membership, choices.shares(views.widths), points),
-            np.array([choices.sharpness], np.float32),
-            coefficients,
-            *(matcher.columns, matcher.names, matcher.offsets),
-            *name_weights(evidence, choices),
-            np.array([choices.competition], np.float32),
         )
 
     def _add_correlations(self, p: np.ndarray, evidence: Evidence) -> np.ndarray:

@@ -1,5 +1,6 @@
 """What fusion sets out before it learns: the photos, the evidence, and what the names say."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,6 +11,7 @@ from tagsmith.fusion.label_names import NameMatcher, meaningful, similarities
 from tagsmith.fusion.regression import Regression
 from tagsmith.fusion.sampling import landmark_rows, learning_rows
 from tagsmith.fusion.search import Choices
+from tagsmith.fusion.step import Fusion
 from tagsmith.fusion.views import Views
 from tagsmith.learning.cells import Cells
 
@@ -51,3 +53,21 @@ class Lesson:
         kernel, points = self.views.kernel(self.X, self.rows, self.landmarks, choices)
         marked = np.isin(np.arange(len(self.rows)), self.landmarks)
         return Regression(kernel, marked, choices), points
+
+    def step(
+        self,
+        choices: Choices,
+        points: np.ndarray,
+        coefficients: np.ndarray,
+        name_weights: tuple[np.ndarray, np.ndarray],
+        words: Sequence[int] | slice = slice(None),
+    ) -> Fusion:
+        views, matcher = self.views, self.matcher
+        return Fusion(
+            *(views.mean, views.membership, choices.shares(views.widths), points),
+            np.array([choices.sharpness], np.float32),
+            coefficients,
+            *(matcher.columns, matcher.names[:, words], matcher.offsets[words]),
+            *name_weights,
+            np.array([choices.competition], np.float32),
+        )

@@ -11,5 +11,5 @@ def method(task: Task) -> FusionTagger:
     fusion = FusionTagger(task.features.views, try_correlations=settings.correlations)
     start = task.features.first_column_of(text.BACKBONE)
     if settings.label_names and start is not None:
-        fusion.set_params(names=text.embed_words(task.vocabulary, task.weights), names_start=start)
+        fusion.set_params(names=text.embed_words(task.meanings, task.weights), names_start=start)
     return fusion

@@ -51,8 +51,14 @@ class Regression:
 
     def learn(self, evidence: Evidence, from_names: np.ndarray) -> Learned:
         guessed = self.guess(evidence, from_names)
-        weights, scores = self.fit(evidence, guessed)
-        # A guess echoes the cells that it was made from, which no closed form can take out.
+        learned = Learned(*self.fit(evidence, guessed), guessed)
+        return replace(learned, scores=self.without_echoes(evidence, from_names, learned))
+
+    def without_echoes(
+        self, evidence: Evidence, from_names: np.ndarray, learned: Learned
+    ) -> np.ndarray:
+        """A guess echoes the cells that it was made from, which no closed form can take out."""
+        scores = learned.scores.copy()
         routes, own = evidence.routes, evidence.cells.known & ~evidence.sampled
         words = np.flatnonzero(routes.keywords | routes.examples | routes.name & own.any(axis=0))
         if len(words):
@@ -61,7 +67,7 @@ class Regression:
                 rest = part.hiding(hidden)
                 again = self.fit(part, self.guess(rest, from_names[:, words]), hidden)[1]
                 scores[np.ix_(hidden, words)] = again[hidden]
-        return Learned(weights, scores, guessed)
+        return scores
 
     def guess(self, evidence: Evidence, from_names: np.ndarray) -> np.ndarray:
         routes, guessed = evidence.routes, from_names * evidence.routes.name

@@ -32,6 +32,8 @@ class Answer:
     """Where the photo was, for people, and for following it once it is retouched."""
     source: str = ""
     """The corrections file that gave the answer, if one did."""
+    correction: bool = False
+    """Whether it mends a tag or a label, and answers no question."""
     time: str = ""
 
 

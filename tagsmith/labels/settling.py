@@ -22,7 +22,7 @@ def settle(collection: Collection, names: Names, answers: Path, corrections: Pat
             latest |= {(path, word): answer for path in paths if path in entries}
     for (path, word), answer in latest.items():
         if answer.applies is not None:
-            entries[path].settle(word, answer.applies, correction=bool(answer.source))
+            entries[path].settle(word, answer.applies, answer.correction)
     applied = Counter(
         answer.source for answer in set(latest.values()) if answer.applies is not None
     )
@@ -57,7 +57,7 @@ def _standing(
         if (file, image, word) in copied:
             continue
         if identity := names.identity_of(image):
-            new.append(Answer(word, row.applies, identity, image, file))
+            new.append(Answer(word, row.applies, identity, image, file, correction=True))
         else:
             problem = Problem("missing", image, f"{row.place}: no such image")
             collection.annotations.problems.append(problem)

@@ -44,15 +44,15 @@ def _word_records(
 ) -> Iterator[WordRecord]:
     omission = omission_rate(scores, cells)
     for word, best in enumerate(thresholds):
-        own, threshold = cells[:, word], NEVER if word in withheld else best
-        precision, recall = word_estimates(scores[:, word], own, threshold, omission)
-        yield WordRecord(
-            yes=int(own.yes.sum()),
-            no=int(own.no.sum()),
-            precision=precision,
-            recall=recall,
-            withheld=withheld.get(word),
-        )
+        yield word_record(scores[:, word], cells[:, word], best, omission, withheld.get(word))
+
+
+def word_record(
+    scores: np.ndarray, cells: Cells, threshold: float, omission: float, withheld: str | None
+) -> WordRecord:
+    precision, recall = word_estimates(scores, cells, NEVER if withheld else threshold, omission)
+    yes, no = int(cells.yes.sum()), int(cells.no.sum())
+    return WordRecord(yes=yes, no=no, precision=precision, recall=recall, withheld=withheld)
 
 
 def _precision_thresholds(known: Manifest, cells: Cells, scores: np.ndarray) -> dict[str, float]:

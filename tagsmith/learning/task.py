@@ -10,7 +10,8 @@ from tagsmith.core.features import Features
 @dataclass(frozen=True)
 class Task:
     features: Features
-    vocabulary: list[str]
+    meanings: list[str]
+    """Each word, or its description."""
     settings: dict[str, Any] = field(default_factory=dict)
     """The method's own, from params.yaml."""
     weights: Path | None = None

@@ -45,6 +45,11 @@ def write_tags(photo: Path, tags: Sequence[str]) -> bool:
     return _write(photo, tags)
 
 
+def our_tags(photo: Path) -> list[str]:
+    """The tags that tagsmith last gave a photo."""
+    return [tag for path in sidecars_of(photo) for tag in Sidecar(path, []).record.tags]
+
+
 def _write(photo: Path, tags: Sequence[str]) -> bool:
     inside, existing = embedded(photo), sidecars_of(photo)
     keywords, (main, *others) = read_over(inside, [sidecar_for(photo, existing), *existing])

@@ -7,12 +7,15 @@ from tagsmith.core.manifest import Manifest
 from tagsmith.encoders.clustered import compute_on_cluster
 from tagsmith.encoders.devices import choose_device
 from tagsmith.encoders.extractors import extract
-from tagsmith.photos.identity import listed_photos
+from tagsmith.photos.identity import ListedPhoto, listed_photos
 from tagsmith.project.workspace import Workspace
 
 
 def features_of(space: Workspace, manifest: Manifest, extractor: str) -> Features:
-    photos = listed_photos(manifest.paths(space.images), manifest.hashes)
+    return embedded(space, listed_photos(manifest.paths(space.images), manifest.hashes), extractor)
+
+
+def embedded(space: Workspace, photos: list[ListedPhoto], extractor: str) -> Features:
     if cluster := space.params.cluster:
         elsewhere = partial(compute_on_cluster, cluster, space.shared_copy)
         return extract(space.extractor(extractor), photos, "cpu", elsewhere)

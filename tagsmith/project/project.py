@@ -78,7 +78,7 @@ class Project:
 
     def manifest(self) -> Manifest:
         """The photos and all that is known of them, as the files are now."""
-        space, self._teaching = self._space(), None
+        space, self._teaching = self.workspace(), None
         return build_manifest(read_collection(space), space.settings, space.ledger)
 
     def questions(self, word: str, count: int = 24) -> list[Path]:
@@ -90,8 +90,8 @@ class Project:
             raise TagsmithError(f"count is {count}, but must be at least 1")
         word = checked_word(word)
         if not (self._teaching and self._teaching.covers(word)):
-            space, manifest = self._space(), self.manifest()
-            self._teaching = Teaching(space, manifest, self._extractor(space), word)
+            space, manifest = self.workspace(), self.manifest()
+            self._teaching = Teaching(space, manifest, word)
         return self._teaching.questions(word, count)
 
     def answer(self, word: str, answers: Answers) -> None:
@@ -101,7 +101,7 @@ class Project:
             if teaching.learn(word, save_answers(teaching.space, word, answers)):
                 self._teaching = teaching
         else:
-            save_answers(self._space(), word, answers)
+            save_answers(self.workspace(), word, answers)
 
     def train(self) -> Tagger:
         """The model that `dvc repro` trains in its `train_fusion` stage."""
@@ -109,7 +109,7 @@ class Project:
 
     def completions(self) -> dict[Path, dict[str, float]]:
         """The words that photos' keywords seem to leave out, each with its probability."""
-        trained, root = self._trained().trained, self._space().images.resolve()
+        trained, root = self._trained().trained, self.workspace().images.resolve()
         photos = trained.images
         p = completions(trained.scores, Cells.of_photos(photos))
         p[:, list(trained.withheld)] = 0
@@ -120,24 +120,15 @@ class Project:
         }
 
     def _trained(self) -> Result:
-        space, manifest = self._space(), self.manifest()
+        space, manifest = self.workspace(), self.manifest()
         require_words(manifest)
-        name = self._extractor(space)
+        name = space.preset
         return train_method(space, "fusion", name, manifest, features_of(space, manifest, name))
 
-    def _space(self) -> Workspace:
+    def workspace(self) -> Workspace:
         """Read again each time, so that edits to params.yaml count at once."""
         space = Workspace.open(self.folder, self._dataset)
-        if space.local_source and not space.local_source.exists():
-            raise TagsmithError(f"{space.local_source} leads nowhere; is its drive plugged in?")
+        space.require_images()
         if not space.images.exists():
             download(space, self.folder)
         return space
-
-    def _extractor(self, space: Workspace) -> str:
-        run = space.params.run
-        if not (names := [name for name in run.train_fusion if name in run.extract]):
-            raise TagsmithError(
-                "run.train_fusion names no features of run.extract; add fast or best"
-            )
-        return "best" if "best" in names else names[0]

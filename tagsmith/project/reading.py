@@ -1,6 +1,6 @@
 """Reading a data set's photos, with all that its label files and answers say of them."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from tagsmith.datasets.benchmarks import corel5k, siftflow, voc
@@ -17,22 +17,25 @@ from tagsmith.project.workspace import Workspace
 BENCHMARKS = {"corel5k": corel5k, "labelme": siftflow, "voc2007": voc, "voc2012": voc}
 
 
-def read_collection(space: Workspace) -> Collection:
+def read_collection(space: Workspace, only: Container[str] | None = None) -> Collection:
+    """With `only`, no other photo is opened, which gives a quick start on a new archive."""
     root, settings = space.images, space.settings
     if benchmark := BENCHMARKS.get(space.name):
         annotations = benchmark.read(root)
         annotations.unlisted = settings.options.unlisted or "no"
+        annotations.entries = [e for e in annotations.entries if only is None or e.image in only]
         surveyed = survey_folder(root, [entry.image for entry in annotations.entries])
         names, deleted = _names(space, surveyed), {}
     else:
         index = ImageIndex(root)
+        index.images = [path for path in index.images if only is None or path in only]
         surveyed = survey_folder(root, index.images)
         names = _names(space, surveyed)
         annotations, deleted = _read_every_photo(space, index, names), deleted_tags(index)
     collection = collect(root, annotations, settings.synonyms, surveyed)
     settle(collection, names, space.answers, space.corrections)
     settle_deletions(collection, deleted, settings.words)
-    if space.in_place and not benchmark:
+    if space.in_place and not benchmark and only is None:
         names.save()
     return collection
 

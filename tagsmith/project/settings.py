@@ -25,7 +25,15 @@ from tagsmith.project.methods import METHODS
 # Names become parts of paths, commands and DVC's dotted keys.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 
-AS_TYPED = ("synonyms", "words", "image_column", "label_columns", "sheet", "separator")
+AS_TYPED = (
+    "synonyms",
+    "words",
+    "descriptions",
+    "image_column",
+    "label_columns",
+    "sheet",
+    "separator",
+)
 
 
 class Run(Settings):

@@ -96,6 +96,13 @@ def promote(space: Workspace, version: str | None) -> str:
         return Registry(tracker.client, space.name).promote(version)
 
 
+def withdraw(space: Workspace) -> None:
+    from tagsmith.tracking.registry import Registry
+
+    with connected(space.root) as tracker:
+        Registry(tracker.client, space.name).withdraw(space.best)
+
+
 def rewrap_models(root: Path, spaces: list[Workspace]) -> Iterator[str]:
     """Keep registered models serving, and the latest ready to be compared with its successor."""
     if not _has_store(root):

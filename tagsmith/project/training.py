@@ -12,7 +12,7 @@ from tagsmith.project.workspace import Workspace
 def task_of(space: Workspace, kind: str, name: str, manifest: Manifest, features: Features) -> Task:
     """For the method `kind`, on the features called `name`."""
     weights = space.extractor(name).weights if name in space.params.extractors else None
-    return Task(features, manifest.vocabulary, space.estimator(kind).settings, weights)
+    return Task(features, manifest.meanings, space.estimator(kind).settings, weights)
 
 
 def train_method(

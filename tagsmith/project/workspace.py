@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from tagsmith.cache.files import file_state
 from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.settings import DatasetSettings, is_url
 from tagsmith.encoders.settings import ExtractorSettings
@@ -40,6 +41,22 @@ class Workspace:
         settings = self.params.extractors[name]
         return settings.model_copy(update={"weights": self.path(settings.weights)})
 
+    @property
+    def preset(self) -> str:
+        """The features that a project is taught on."""
+        run = self.params.run
+        if not (names := [name for name in run.train_fusion if name in run.extract]):
+            raise TagsmithError(
+                "run.train_fusion names no features of run.extract; add fast or best"
+            )
+        return "best" if "best" in names else names[0]
+
+    def state_of_labels(self) -> list[str]:
+        """Changes with the settings, the answers, the corrections and the label file."""
+        files = [self.root / PARAMS, *self.answers.glob("*.jsonl"), *self.corrections.glob("*")]
+        labels = self.path(self.settings.labels)
+        return sorted(file_state(file) for file in (*files, labels) if file and file.exists())
+
     def estimator(self, name: str) -> EstimatorSettings:
         """A method's file, if it is the user's, and its settings."""
         sections = {
@@ -70,6 +87,10 @@ class Workspace:
     @property
     def images(self) -> Path:
         return self.local_source if self.local_source and self.in_place else self.data("raw")
+
+    def require_images(self) -> None:
+        if self.local_source and not self.local_source.exists():
+            raise TagsmithError(f"{self.local_source} leads nowhere; is its drive plugged in?")
 
     @property
     def manifest(self) -> Path:

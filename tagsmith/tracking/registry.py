@@ -21,6 +21,7 @@ from tagsmith.tracking.serving import SCRIPT, save_served_model
 
 CHAMPION, CHALLENGER = "champion", "challenger"
 BUNDLE_HASH, VERDICT, WRAPPER = "tagsmith.bundle", "tagsmith.verdict", "tagsmith.wrapper"
+PREDECESSOR = "tagsmith.predecessor"
 SCORES = "validation_scores.parquet"
 
 
@@ -37,6 +38,7 @@ class Registry:
             verdict = Verdict(True, "it is the first")
             if champion and champion.version != version.version:
                 verdict = compare(scores, self._scores(champion), photos)
+                self._tag(version, PREDECESSOR, str(champion.version))
             self._give(CHAMPION if verdict.wins else CHALLENGER, version.version)
             self._tag(version, VERDICT, reason := verdict.reason)
             champion = self._holder(CHAMPION)
@@ -61,6 +63,18 @@ class Registry:
         self._give(CHAMPION, version)
         undo = f" `tagsmith promote {before.version}` goes back." if before else ""
         return f"Version {version} of {self.name} is the champion.{undo}"
+
+    def withdraw(self, bundle: Path) -> None:
+        """If this bundle is the champion, hand that back to the version that it challenged."""
+        version, champion = self.version_of(bundle), self._holder(CHAMPION)
+        if (
+            version
+            and champion
+            and version.version == champion.version
+            and PREDECESSOR in version.tags
+        ):
+            self._give(CHAMPION, version.tags[PREDECESSOR])
+            self._give(CHALLENGER, version.version)
 
     def version_of(self, bundle: Path) -> ModelVersion | None:
         content = file_hash(bundle / RECORD)  # the record holds the hashes of the other files

@@ -1,0 +1,1 @@
+"""The review page, where a project is taught in the browser."""

@@ -1,0 +1,1 @@
+"""A module for each screen. Each reads its request, calls the library and shows the result."""

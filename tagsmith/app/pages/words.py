@@ -1,0 +1,61 @@
+"""Words: how each is doing, and adding, renaming, merging and retiring them."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from tagsmith.app.pages.common import answer, back, review, with_snapshot
+from tagsmith.app.proposals import proposals
+from tagsmith.app.snapshot import Snapshot, Standing
+from tagsmith.project.answering import checked_word
+from tagsmith.project.wording import rewording
+
+pages = Blueprint("words", __name__)
+
+
+@pages.get("/")
+@with_snapshot
+def show(now: Snapshot) -> str:
+    standings = sorted(map(now.standing, range(len(now.words))), key=_neediest_first)
+    offered = proposals(now) if review().can_propose and not standings else []
+    return render_template("words.html", standings=standings, proposals=offered)
+
+
+def _neediest_first(standing: Standing) -> tuple[bool, float]:
+    record = standing.record
+    figures = [figure.value if figure else 0 for figure in (record.precision, record.recall)]
+    return not record.withheld, min(figures)
+
+
+@pages.post("/words/add")
+def add() -> ResponseReturnValue:
+    word = checked_word(request.form["word"])
+    examples = [answer(word, photo, True) for photo in request.form.getlist("example")]
+    with review().lock, rewording(review().space) as wording:
+        wording.add(word)
+        if description := request.form.get("description"):
+            wording.describe(word, description)
+        review().save(examples)
+    review().refresh()
+    return redirect(url_for("teach.show", word=word), 303)
+
+
+@pages.post("/words/change")
+def change() -> ResponseReturnValue:
+    word, name = map(checked_word, (request.form["word"], request.form["name"]))
+    with review().lock, rewording(review().space) as wording:
+        if "retire" in request.form:
+            wording.rename(word, None)
+        else:
+            wording.describe(word, request.form.get("description", ""))
+            if name != word:
+                wording.rename(word, name)
+    review().refresh()
+    return back()
+
+
+@pages.post("/words/restore")
+def restore() -> ResponseReturnValue:
+    with review().lock, rewording(review().space) as wording:
+        wording.restore(request.form["word"])
+    review().refresh()
+    return back()

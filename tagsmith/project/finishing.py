@@ -1,0 +1,168 @@
+"""Saving a model through the pipeline, and writing its tags. Each step yields news as it goes."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tagsmith.core.bundle import RECORD, Bundle
+from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.core.files import atomic, read_json, write_json
+from tagsmith.core.hashing import file_hash
+from tagsmith.photos.sidecars import our_tags, write_tags
+from tagsmith.photos.walking import image_files
+from tagsmith.project import tracking
+from tagsmith.project.workspace import Workspace
+from tagsmith.tagging.tagger import Tagger
+
+EXAMPLES = 6
+
+
+class Finishing:
+    """What it needs to undo a step is on disk, so that undoing outlasts a restart."""
+
+    def __init__(self, space: Workspace) -> None:
+        self.space, self._kept = space, partial(space.data, "finishing")
+
+    @property
+    def model(self) -> Bundle | None:
+        return Bundle.load(self.space.best) if (self.space.best / RECORD).exists() else None
+
+    @property
+    def is_up_to_date(self) -> bool:
+        state = self._kept("saved.json")
+        return state.exists() and read_json(state) == self.space.state_of_labels()
+
+    @property
+    def can_unsave(self) -> bool:
+        return self._kept("earlier-model").exists()
+
+    @property
+    def can_unwrite(self) -> bool:
+        return self._kept("earlier-tags.jsonl").exists()
+
+    @property
+    def previewed(self) -> Any:
+        """A summary of the saved model's tags, if they have been worked out."""
+        summary = self._kept("preview.json")
+        found = read_json(summary) if summary.exists() and self.model else None
+        return found if found and found["model"] == file_hash(self.space.best / RECORD) else None
+
+    def save(self) -> Iterator[str]:
+        best, before, state = (
+            self.space.best,
+            self._kept("before-saving"),
+            self.space.state_of_labels(),
+        )
+        if self.model:
+            _copy(best, before)
+        yield from self._repro()
+        if before.exists() and file_hash(before / RECORD) != file_hash(best / RECORD):
+            with atomic(self._kept("earlier-model")) as temporary:
+                before.rename(temporary)
+        shutil.rmtree(before, ignore_errors=True)
+        write_json(self._kept("saved.json"), state)
+
+    def unsave(self) -> Iterator[str]:
+        yield "Going back"
+        tracking.withdraw(self.space)
+        with atomic(self.space.best) as temporary:
+            self._kept("earlier-model").rename(temporary)
+        self._kept("saved.json").unlink(missing_ok=True)
+        yield "The earlier model is back."
+
+    def preview(self) -> Iterator[str]:
+        self.space.require_images()
+        root, model = self.space.images, file_hash(self.space.best / RECORD)
+        files, counts, unreadable = list(image_files([root])), Counter[str](), 0
+        examples: dict[str, list[str]] = defaultdict(list)
+        with atomic(self._kept("preview.jsonl")) as temporary, temporary.open("w") as lines:
+            for done, result in enumerate(Tagger.load(self.space.best).stream(files), start=1):
+                path, unreadable = (
+                    Path(result.path).relative_to(root).as_posix(),
+                    unreadable + bool(result.error),
+                )
+                if not result.error:
+                    print(json.dumps([path, list(result.tags)]), file=lines)
+                counts.update(list(result.tags))
+                for word in result.tags:
+                    examples[word] = [*examples[word], path][:EXAMPLES]
+                yield f"{done:,} of {len(files):,} photos"
+        words = [[word, count, examples[word]] for word, count in counts.most_common()]
+        write_json(
+            self._kept("preview.json"),
+            {"model": model, "words": words, "photos": len(files) - unreadable},
+        )
+        yield "Nothing has been written yet."
+
+    def write(self) -> Iterator[str]:
+        """The tags that were previewed."""
+        if not self.previewed:
+            raise TagsmithError("the model has changed; preview its tags first")
+        with self._kept("earlier-tags.jsonl").open("a", buffering=1) as earlier:
+
+            def remember(path: str, tags: list[str]) -> None:
+                print("\n" + json.dumps([path, tags]), file=earlier)
+
+            yield from self._write(_rows(self._kept("preview.jsonl")), remember)
+
+    def unwrite(self) -> Iterator[str]:
+        """Back to the tags from before the first `write` that has not been undone."""
+        earliest = dict(reversed(_rows(self._kept("earlier-tags.jsonl"))))
+        yield from self._write(list(earliest.items()), lambda path, tags: None)
+        self._kept("earlier-tags.jsonl").unlink()
+
+    def _write(self, rows: list[Any], remember: Callable[[str, list[str]], None]) -> Iterator[str]:
+        self.space.require_images()
+        changed, faults = 0, []
+        for done, (path, tags) in enumerate(rows, start=1):
+            try:
+                remember(path, our_tags(photo := self.space.images / path))
+                changed += write_tags(photo, tags)
+            except (TagsmithError, OSError) as error:
+                faults.append(f"{path} ({error})")
+            yield f"{done:,} of {len(rows):,} photos"
+        if faults:
+            raise TagsmithError(
+                f"changed {changed:,} sidecars, but left alone {listing(faults, 3)}"
+            )
+        yield f"Changed {changed:,} sidecars."
+
+    def _repro(self) -> Iterator[str]:
+        # DVC starts the stages with the first `python` on PATH.
+        path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+        with subprocess.Popen(
+            [sys.executable, "-m", "dvc", "repro"],
+            cwd=self.space.root,
+            env=os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as dvc:
+            last, verdict = deque[str](maxlen=6), ""
+            for line in filter(None, map(str.strip, dvc.stdout or [])):
+                last.append(line)
+                verdict = line if line.startswith("Version ") else verdict
+                if stage := re.match(r"Running stage '(\w+)", line):
+                    yield f"Running the pipeline: {stage[1].replace('_', ' ')}"
+        if dvc.returncode:
+            raise TagsmithError("\n".join(last))
+        yield f"Saved. {verdict}"
+
+
+def _copy(folder: Path, target: Path) -> None:
+    with atomic(target) as temporary:
+        shutil.copytree(folder, temporary)
+
+
+def _rows(file: Path) -> list[Any]:
+    """Without a line that a kill cut short."""
+    return [json.loads(line) for line in file.read_text().splitlines() if line.endswith("]]")]
