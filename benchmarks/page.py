@@ -21,6 +21,7 @@ SECTIONS = {
     },
     "Training speed": {
         "project": "Training and questions in Python",
+        "review": "The review page",
         "training": "From photos to a model",
         "fusion_scale": "Many words",
         "chains": "Classifier chains",

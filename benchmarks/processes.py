@@ -4,6 +4,7 @@ import os
 import secrets
 import signal
 import socket
+import subprocess
 import sys
 import tempfile
 import time
@@ -42,10 +43,14 @@ def listening(port: int) -> bool:
 
 
 @contextmanager
-def background(folder: Path, *command: object, **extra: object) -> Iterator[psutil.Popen]:
+def background(
+    folder: Path, *command: object, stdout: int | None = None, **extra: object
+) -> Iterator[psutil.Popen]:
     """A process that is killed, with its descendants, when the block ends."""
     words = [str(word) for word in command]
-    process = psutil.Popen(words, cwd=folder, env=environment(**extra), start_new_session=True)
+    process = psutil.Popen(
+        words, cwd=folder, env=environment(**extra), stdout=stdout, start_new_session=True
+    )
     try:
         yield process
     finally:
@@ -58,12 +63,22 @@ def background(folder: Path, *command: object, **extra: object) -> Iterator[psut
         process.wait()
 
 
-def wait_until(condition: Callable[[], object], process: psutil.Popen, seconds: int = 120) -> None:
+def wait_until(
+    condition: Callable[[], object], process: psutil.Popen, seconds: int = 120, pause: float = 0.02
+) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         assert process.poll() is None, "the process ended first"
         assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.02)
+        time.sleep(pause)
+
+
+@contextmanager
+def reviewing(project: Path) -> Iterator[tuple[str, psutil.Popen]]:
+    """`tagsmith review`, and the address that it prints."""
+    command = (sys.executable, "-m", "tagsmith", "review", project, "--no-browser", "--port", 0)
+    with background(Path(), *command, stdout=subprocess.PIPE) as server, server.stdout as printed:
+        yield printed.readline().decode().split()[1], server
 
 
 @contextmanager
@@ -81,6 +96,6 @@ def local_cluster(cores: int) -> Iterator[tuple[str, psutil.Popen]]:
             "--max-worker-port=0",
         ]
         start = ("ray", "start", "--head", "--block", *options)
-        with background(Path(home), *start, HOME=home, **LOCAL_RAY) as head:
+        with background(Path(home), *start, stdout=None, HOME=home, **LOCAL_RAY) as head:
             wait_until(Path(home, "ray_current_cluster").exists, head)
             yield f"127.0.0.1:{port}", head

@@ -10,18 +10,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
-
-import numpy as np
-from PIL import Image
 
 from benchmarks import regimes
 from benchmarks.archive import Archive
-from benchmarks.common import Cost, Row, command_cost, features_of, manifest_of, timed
+from benchmarks.common import Cost, Row, command_cost, timed
+from benchmarks.large_project import large_project, scratch_cache
 from tagsmith import Project
 from tagsmith.core.files import read_json, write_json
-from tagsmith.encoders.embedding import EmbeddingCache
-from tagsmith.photos.identity import Photo
 
 PHOTOS, WORDS, ANSWERS = 100_000, 200, 20_000
 
@@ -36,8 +31,8 @@ def measure() -> Iterator[Row]:
         }.items():
             (project := archive.project(Y)).train()
             yield _row(f"VOC 2007's 2,501 photos, {labels}", project, "dog", runs=3)
-    with tempfile.TemporaryDirectory() as scratch, patch.dict("os.environ", TAGSMITH_CACHE=scratch):
-        project = large_project(Path(scratch))
+    with scratch_cache() as home:
+        project = large_project(home, PHOTOS, WORDS, ANSWERS)
         yield _row(f"{PHOTOS:,} photos, {WORDS} words, {ANSWERS:,} answers", project, "sky", runs=1)
 
 
@@ -55,36 +50,6 @@ def _row(what: str, project: Project, word: str, runs: int) -> Row:
         "first question": str(asking[0]),
         "a round": f"{1000 * median(asking[1]):.0f} ms",
     }
-
-
-def large_project(home: Path) -> Project:
-    manifest, features = manifest_of("corel5k"), features_of("corel5k", "best")
-    random, truth = np.random.default_rng(0), manifest.targets()
-    (folder := home / "photos").mkdir()
-    photos = [folder / f"{number}.jpg" for number in range(PHOTOS)]
-    for photo in photos:
-        Image.fromarray(random.integers(0, 256, (16, 16), np.uint8)).save(photo)
-    identities, source = [Photo(photo).identity for photo in photos], np.arange(PHOTOS) % len(truth)
-    for encoder, matrix in features.by_encoder():
-        noise = matrix.std(axis=0) / 2
-        vectors = (
-            matrix[r] + noise * random.standard_normal(len(noise), np.float32) for r in source
-        )
-        EmbeddingCache(encoder.key).put(identities, vectors)
-
-    columns = np.argsort(-truth.sum(axis=0))[:WORDS]
-    project = Project.create(
-        home / "project", folder, words=[manifest.vocabulary[k] for k in columns]
-    )
-    for column in columns:
-        true = truth[source, column] == 1
-        each = ANSWERS // WORDS // 2
-        rows = [
-            r for kind in (true, ~true) for r in random.choice(np.flatnonzero(kind), each, False)
-        ]
-        project.answer(manifest.vocabulary[column], {photos[row]: true[row] for row in rows})
-    project.questions(manifest.vocabulary[columns[0]])  # builds the graphs, and embeds the names
-    return project
 
 
 def _time(folder: str, job: str, word: str) -> list[float]:

@@ -111,13 +111,18 @@ def use_tiny_backbone(project, weights):
 
 
 @contextlib.contextmanager
-def offline_page(path):
-    """The page in Chromium. It must log no error, and request nothing but itself."""
+def chromium():
     from playwright.sync_api import sync_playwright
 
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=needs("chromium"), args=quiet)
+        yield playwright.chromium.launch(executable_path=needs("chromium"), args=quiet)
+
+
+@contextlib.contextmanager
+def offline_page(path):
+    """The page in Chromium. It must log no error, and request nothing but itself."""
+    with chromium() as browser:
         page, errors, fetched = browser.new_page(offline=True), [], []
         page.on("console", lambda message: errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))

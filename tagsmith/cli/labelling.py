@@ -1,6 +1,7 @@
 """The commands that read a user's labelled images."""
 
 import json
+import shlex
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -79,12 +80,13 @@ def init(
             print(printable(f"Words:    {listing(map(repr, named), SHOWN)}"))
         if preset == "fast" and named:
             print("`fast` doesn't know what words mean, so each needs examples. `best` does know.")
-        if not named and not annotations.entries:
-            print("There is no word to learn yet: list some under `words` in params.yaml.")
         print("\nOn this machine's CPU:")
         for line in estimates([Path(str(file)) for file in image_files(images)]):
             print(f"  {line}")
-    print(f"\nNext: cd {folder} && dvc repro")
+    steps = [f"tagsmith review {shlex.quote(str(folder))}"] if images else []
+    if not annotations or annotations.entries or named:
+        steps.append(f"cd {shlex.quote(str(folder))} && dvc repro")
+    print("\nNext:", "\n  or: ".join(steps))
 
 
 def inspect(

@@ -66,16 +66,21 @@ def tag(
 
 def search(
     folder: Annotated[str, Argument(help="The folder of images, here or at s3://.")],
-    words: Annotated[list[str], Argument(help="Words of the model's vocabulary.")],
     model: Model,
+    words: Annotated[
+        list[str] | None, Argument(help="The model's words or, with `best`, any descriptions.")
+    ] = None,
+    like: Annotated[
+        list[Path] | None, Option(help="A photo to be like.", metavar="PHOTO", dir_okay=False)
+    ] = None,
     top: Annotated[int, Option(help="How many images to list.", min=1)] = 20,
     cluster: Cluster = None,
 ) -> None:
-    """List the images most likely to show all the words."""
+    """List the images most likely to show all the words, and to be like a photo."""
     if not is_s3(folder) and not Path(folder).is_dir():
         raise TagsmithError(f"{folder} is not a folder; the folder comes first, then the words")
     with _stdout_to_ourselves():
-        ranking = _load(model, cluster).search(folder, words, top=top)
+        ranking = _load(model, cluster).search(folder, words or [], like=like or [], top=top)
     if not ranking.matches and not ranking.skipped:
         raise TagsmithError(f"there are no images in {folder}")
     for path, score in ranking.matches:

@@ -96,6 +96,6 @@ def _words_in_files(annotations: Annotations) -> set[str]:
 def require_words(manifest: Manifest) -> None:
     if not manifest.vocabulary:
         raise TagsmithError(
-            "there is no word to learn; list some under `words` in params.yaml, give some photos "
-            "labels or answers, or lower min_count"
+            "there is no word to learn; add one with `tagsmith review` or under `words` in "
+            "params.yaml, give some photos labels, or lower min_count"
         )

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -17,8 +17,8 @@ from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.files import atomic, read_json, write_json
 from tagsmith.core.hashing import file_hash
 from tagsmith.photos.sidecars import our_tags, write_tags
-from tagsmith.photos.walking import image_files
 from tagsmith.project import tracking
+from tagsmith.project.reading import read_collection
 from tagsmith.project.workspace import Workspace
 from tagsmith.tagging.tagger import Tagger
 
@@ -53,7 +53,7 @@ class Finishing:
         """A summary of the saved model's tags, if they have been worked out."""
         summary = self._kept("preview.json")
         found = read_json(summary) if summary.exists() and self.model else None
-        return found if found and found["model"] == file_hash(self.space.best / RECORD) else None
+        return found if found and found["basis"] == self._basis() else None
 
     def save(self) -> Iterator[str]:
         best, before, state = (
@@ -79,33 +79,33 @@ class Finishing:
         yield "The earlier model is back."
 
     def preview(self) -> Iterator[str]:
+        """The saved model's tags, but that a person's answer is never overruled."""
+        yield "Reading your answers"
         self.space.require_images()
-        root, model = self.space.images, file_hash(self.space.best / RECORD)
-        files, counts, unreadable = list(image_files([root])), Counter[str](), 0
-        examples: dict[str, list[str]] = defaultdict(list)
+        basis, entries = self._basis(), read_collection(self.space).annotations.entries
+        results = Tagger.load(self.space.best).stream(self.space.images / e.image for e in entries)
+        paths: dict[str, list[str]] = defaultdict(list)
         with atomic(self._kept("preview.jsonl")) as temporary, temporary.open("w") as lines:
-            for done, result in enumerate(Tagger.load(self.space.best).stream(files), start=1):
-                path, unreadable = (
-                    Path(result.path).relative_to(root).as_posix(),
-                    unreadable + bool(result.error),
-                )
+            for done, (entry, result) in enumerate(zip(entries, results, strict=True), start=1):
                 if not result.error:
-                    print(json.dumps([path, list(result.tags)]), file=lines)
-                counts.update(list(result.tags))
-                for word in result.tags:
-                    examples[word] = [*examples[word], path][:EXAMPLES]
-                yield f"{done:,} of {len(files):,} photos"
-        words = [[word, count, examples[word]] for word, count in counts.most_common()]
+                    given = [word for word in entry.answered if word in entry.labels]
+                    tags = [*given, *(word for word in result.tags if word not in entry.answered)]
+                    print(json.dumps([entry.image, tags]), file=lines)
+                    for word in tags:
+                        paths[word].append(entry.image)
+                yield f"{done:,} of {len(entries):,} photos"
+        words = [
+            [w, len(p), p[:: len(p) // EXAMPLES or 1][:EXAMPLES]] for w, p in sorted(paths.items())
+        ]
         write_json(
-            self._kept("preview.json"),
-            {"model": model, "words": words, "photos": len(files) - unreadable},
+            self._kept("preview.json"), {"basis": basis, "words": words, "photos": len(entries)}
         )
-        yield "Nothing has been written yet."
+        yield "This is a preview. Nothing has been written yet."
 
     def write(self) -> Iterator[str]:
         """The tags that were previewed."""
         if not self.previewed:
-            raise TagsmithError("the model has changed; preview its tags first")
+            raise TagsmithError("the model or the answers have changed; preview the tags again")
         with self._kept("earlier-tags.jsonl").open("a", buffering=1) as earlier:
 
             def remember(path: str, tags: list[str]) -> None:
@@ -134,6 +134,9 @@ class Finishing:
                 f"changed {changed:,} sidecars, but left alone {listing(faults, 3)}"
             )
         yield f"Changed {changed:,} sidecars."
+
+    def _basis(self) -> list[str]:
+        return [file_hash(self.space.best / RECORD), *self.space.state_of_labels()]
 
     def _repro(self) -> Iterator[str]:
         # DVC starts the stages with the first `python` on PATH.

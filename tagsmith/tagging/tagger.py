@@ -1,24 +1,23 @@
 """Tagging and searching images with a bundle."""
 
-import difflib
 import heapq
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import progress
-from tagsmith.core.words import label_key
 from tagsmith.labels.annotations import Unlisted
 from tagsmith.photos.in_memory import Images, each_image
 from tagsmith.tagging.decisions import Rule
 from tagsmith.tagging.model import Model
-from tagsmith.tagging.scoring import Scorer
+from tagsmith.tagging.queries import Query
+from tagsmith.tagging.scoring import Named, Scorer
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Tagged:
 @dataclass(frozen=True)
 class Ranking:
     matches: list[tuple[str, float]]
-    """Paths, and the probability that all the words apply."""
+    """Paths, and the probability that all the words apply, times any likeness."""
     skipped: list[Tagged]
 
 
@@ -86,19 +85,34 @@ class Tagger:
             for path, outcome in self._scorer.scores(each_image(paths))
         )
 
-    def search(self, paths: Images, words: str | Iterable[str], *, top: int = 20) -> Ranking:
-        """The images most likely to show all the words."""
-        columns = {self._column(word) for word in ([words] if isinstance(words, str) else words)}
+    def search(
+        self, paths: Images, words: str | Iterable[str] = (), *, like: Images = (), top: int = 20
+    ) -> Ranking:
+        """The images most likely to show all the words, and to be like all those of `like`.
+
+        With the `best` preset, what is not a word of the model's is taken as a description.
+        """
+        texts = [words] if isinstance(words, str) else list(words)
+        query = Query.of(self.bundle, texts, self.embed(like))
         files, skipped = list(each_image(paths)), []
 
-        def matches() -> Iterator[tuple[str, float]]:
-            for path, outcome in progress(self._scorer.scores(files), "images", len(files)):
+        def rated(
+            outcomes: Iterable[Named], rate: Callable[[np.ndarray], float]
+        ) -> dict[str, float]:
+            found = {}
+            for path, outcome in progress(outcomes, "images", len(files)):
                 if isinstance(outcome, np.ndarray):
-                    yield path, math.prod(map(outcome.item, columns))
+                    found[path] = rate(outcome)
                 else:
                     skipped.append(Tagged(path, error=str(outcome)))
+            return found
 
-        return Ranking(heapq.nsmallest(top, matches(), key=lambda m: (-m[1], m[0])), skipped)
+        parts = [rated(self._scorer.scores(files), query.of_scores)] if query.columns else []
+        if query.measures:
+            parts.append(rated(self._scorer.vectors(files), query.of_vector))
+        matches = ((path, math.prod(part.get(path, 0) for part in parts)) for path in parts[0])
+        best = heapq.nsmallest(top, matches, key=lambda match: (-match[1], match[0]))
+        return Ranking(best, list({result.path: result for result in skipped}.values()))
 
     def embed(self, paths: Images) -> np.ndarray:
         """A row for each image: the encoders' vectors, end to end."""
@@ -121,11 +135,3 @@ class Tagger:
 
         found, truth = labelled_images(images, labels, unlisted)
         return measure(self.bundle, self._scorer.scores(found), truth)
-
-    def _column(self, word: str) -> int:
-        keys = [label_key(label) for label in self.vocabulary]
-        if label_key(word) not in keys:
-            close = difflib.get_close_matches(label_key(word), keys)
-            hint = f"did you mean {listing(close)}?" if close else f"it has {listing(keys, 20)}"
-            raise TagsmithError(f"the model has no word {word!r}; {hint}")
-        return keys.index(label_key(word))

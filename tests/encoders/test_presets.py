@@ -6,6 +6,7 @@ import pytest
 import torch
 from helpers import downloaded, listed
 
+from tagsmith import Tagger
 from tagsmith.core.metrics import mean_average_precision
 from tagsmith.datasets.demo import scene
 from tagsmith.encoders import accelerated
@@ -16,7 +17,7 @@ from tagsmith.encoders.runtime import Graph
 from tagsmith.encoders.settings import ExtractorSettings
 from tagsmith.learning.steps.step import run_steps
 from tagsmith.photos.images import load_pixels
-from tagsmith.tagging.zero_shot import zero_shot_steps
+from tagsmith.tagging.zero_shot import write_zero_shot, zero_shot_steps
 
 pytestmark = pytest.mark.slow
 
@@ -68,3 +69,18 @@ def test_a_bare_list_of_words_finds_what_they_name(scenes):
     words = ["cactus", "boat"]
     truth = np.array([[word in scene(number)[1] for word in words] for number in range(10)])
     assert mean_average_precision(truth, run_steps(zero_shot_steps(words), features)) > 0.9
+
+
+def test_a_description_is_searched_for_and_what_follows_not_counts_against(scenes, tmp_path):
+    downloaded("siglip2-base")
+    write_zero_shot(["house"], tmp_path / "model")
+    photos, tagger = sorted(scenes.glob("*.jpg"))[:24], Tagger.load(tmp_path / "model")
+
+    def found(description):
+        matches = tagger.search(photos, description, top=3).matches
+        return [scene(int(path[-7:-4]))[1] for path, _ in matches]
+
+    assert all(
+        {"cactus", "night"} & set(words) == {"cactus"} for words in found("a cactus, not at night")
+    )
+    assert {"cactus", "night"} <= set(found("a cactus at night")[0])

@@ -153,3 +153,15 @@ def test_corrections_reach_unlabelled_photos_and_stand_while_their_file_does(mak
 def test_mistakes_get_messages(make_project, tmp_path, fault, message):
     with pytest.raises(TagsmithError, match=message):
         fault(make_project, tmp_path)
+
+
+def test_search_by_likeness_puts_the_photo_first_and_combines_with_a_word(make_project, tmp_path):
+    tagger, photos = make_project().train(), tmp_path / "photos"
+    like = photos / "scene-007.jpg"
+    alike = dict(tagger.search(photos, like=like, top=60).matches)
+    assert next(iter(alike.items())) == (str(like), pytest.approx(1, abs=1e-5))
+    night = dict(tagger.search(photos, "night", top=60).matches)
+    both = dict(tagger.search(photos, "night", like=[like], top=60).matches)
+    assert both == pytest.approx({path: night[path] * alike[path] for path in night})
+    with pytest.raises(TagsmithError, match="give a word"):
+        tagger.search(photos)
