@@ -71,8 +71,9 @@ def empty_cache(tmp_path):
 def assert_same_tags(lines, expected):
     results = [json.loads(line) for line in lines.splitlines()]
     assert [r.get("error") for r in results] == [e.error for e in expected]
+    assert any(e.tags for e in expected)
     for result, wanted in zip(results, expected, strict=True):
-        assert result.get("tags", {}) == pytest.approx(wanted.scores, abs=1e-4)
+        assert result.get("tags", {}) == pytest.approx(wanted.tags, abs=1e-4)
     return [result["path"] for result in results]
 
 
@@ -101,7 +102,7 @@ def test_tag_gives_the_results_of_one_process_though_a_worker_is_killed(cluster,
         picture(photos / f"{number} é.jpg", seed=number)
     (photos / "3 broken.jpg").write_text("not an image")
     picture(photos / "latin-1 \udce9.jpg")
-    expected = Tagger.load(project / MODEL).tag(photos)
+    expected = Tagger.load(project / MODEL).tag(photos, top=99)
 
     def kill_a_busy_worker():
         busy = [p for p in head.children(recursive=True) if p.name().startswith("ray::Map")]
@@ -133,8 +134,10 @@ def test_tag_reads_a_folder_in_s3(cluster, project, s3, bucket, tmp_path, cluste
     options = ["--model", MODEL, "--top", "99", "--format", "jsonl"]
     options += ["--cluster", cluster[0]] if clustered else []
     said = run(project, *TAGSMITH, "tag", f"{bucket}/{folder}", *options, status=3, **LOCAL_RAY)
-    assert len(said.stderr.splitlines()) == 2  # the skipped file and the count; nothing of Ray's
-    paths = assert_same_tags(said.stdout, Tagger.load(project / MODEL).tag(photos))
+    tagger = Tagger.load(project / MODEL)
+    # The withheld words, the skipped file and the count; nothing of Ray's.
+    assert len(said.stderr.splitlines()) == len(tagger.withheld) + 2
+    paths = assert_same_tags(said.stdout, tagger.tag(photos, top=99))
     assert paths == [f"{bucket}/{folder}/{n}" for n in ("a + b #1?.jpg", "broken.jpg", "é/c.png")]
 
 

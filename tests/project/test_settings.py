@@ -34,7 +34,7 @@ def test_a_mistake_gets_one_line_with_the_choices(tmp_path, old, new, message):
         ("tagsmith.papers.cm_supplement.networks", {"train_cm"}),
         ("tagsmith.papers.training.loop", {"finetune", "train_cm"}),
         ("tagsmith.papers.deep_cc.svm", set()),
-        ("tagsmith.papers.densenet_crf.crf", {"refine_crf"}),
+        ("tagsmith.papers.densenet_crf.crf", {"refine_crf", "report"}),
         ("tagsmith.datasets.splits", {"prepare"}),
         ("tagsmith.evaluation.audit", {"report"}),
         ("tagsmith.datasets.catalogue", {"download", "validate"}),
