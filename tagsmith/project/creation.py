@@ -38,6 +38,7 @@ README = """# A tagsmith project
 
 | command | what it does |
 | --- | --- |
+| `tagsmith review` | teaches words in the browser |
 | `dvc repro` | trains on what `params.yaml` names; run it again after adding photos or labels |
 | `tagsmith tag FOLDER --model models/{dataset}/best` | tags a folder; add `--xmp` for sidecars |
 | `tagsmith ui` | compares runs in MLflow |

@@ -26,10 +26,17 @@ tagsmith tag new --model words --top 1 > zero-shot.txt
 tagsmith promote 1
 tagsmith upgrade
 python -c "import tagsmith; tagsmith.Project.open('.').train().tag(open('new/a.jpg', 'rb').read())"
+tagsmith review --port 5002 --no-browser > review.txt &
 tagsmith ui --port 5000 &
 tagsmith serve --port 5001 &
 ask="curl --silent --fail --retry 120 --retry-delay 1 --retry-all-errors --noproxy 127.0.0.1"
 $ask 127.0.0.1:5000 > /dev/null
+until grep -q token review.txt; do sleep 1; done
+$ask --cookie-jar cookies "$(grep -o 'http.*' review.txt)" > /dev/null
+for _ in $(seq 200); do
+  $ask --cookie cookies '127.0.0.1:5002/find?q=dunes' > found.html
+  if grep -q /photo/ found.html; then break; else sleep 1; fi
+done
 echo "{\\"inputs\\": {\\"image\\": [\\"$(base64 -w0 new/a.jpg)\\"]}}" > request.json
 $ask 127.0.0.1:5001/invocations -H 'Content-Type: application/json' -d @request.json > served.json
 """
@@ -70,6 +77,7 @@ def test_nothing_connects_to_the_outside_or_leaves_a_device_id(tmp_path, scenes)
     )
     assert result.returncode == 0, result.stderr[-3000:]
     assert '"tags"' in (tmp_path / "project/served.json").read_text()
+    assert "/photo/" in (tmp_path / "project/found.html").read_text()
     assert "cactus" in (tmp_path / "project/zero-shot.txt").read_text()
 
     calls = (tmp_path / "calls").read_text()
