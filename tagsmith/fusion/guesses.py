@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import expit, softmax
 
+from tagsmith.core.metrics import ratio
 from tagsmith.fusion.evidence import Evidence, lead
 from tagsmith.fusion.kernels import Kernel
 from tagsmith.learning.cells import Cells
@@ -10,9 +11,10 @@ from tagsmith.learning.omissions import omission_rate
 
 EVEN_ODDS_AT, NAME_SLOPE = 0.068, 90.0
 """The cosine at which SigLIP finds a name as likely as not, and how fast the odds rise with it."""
-USUAL_LISTING, LEAST_LISTING, OWN_SHARE, LISTING_SLOPE = 0.62, 0.24, 0.14, 14.0
+USUAL_LISTING, LEAST_LISTING, OWN_SHARE, LISTING_SLOPE = 0.62, 0.31, 0.14, 14.0
 """A word's odds are even where its score for being listed is the least, plus that share of its
 usual one."""
+RIVALRY = 0.2
 MOST_EXAMPLES = 500
 EXAMPLE_CUT = 0.75
 MOST_OF_A_NEW_WORD, NEW_RATIO = 30, 8
@@ -39,12 +41,16 @@ def from_examples(kernel: Kernel, evidence: Evidence) -> np.ndarray:
 
 def from_keywords(scores: np.ndarray, cells: Cells) -> np.ndarray:
     """`scores` are held-out predictions of being listed, which a photo's true words share."""
-    omission = omission_rate(scores, cells)
-    if cells.listed.any():  # the more words a photo has, the less of a share each one gets
-        scores = scores * max(USUAL_LISTING / max(scores[cells.listed].mean(), 0.1), 1) ** (
-            omission / 2
-        )
-    odds = LISTING_SLOPE * (scores - LEAST_LISTING - OWN_SHARE * usual_score(scores, cells.listed))
+    omission, listed = omission_rate(scores, cells), cells.listed
+    if listed.any():
+        # The more words a photo has, the less of a share each one gets.
+        usual = max(scores[listed].mean(), 0.1)
+        scores = scores * max(USUAL_LISTING / usual, 1) ** (omission / 2)
+        # A photo whose listed word was the obvious one is less likely to have others.
+        obvious = ratio((scores * listed).sum(axis=1), listed.sum(axis=1)) - scores[listed].mean()
+        rivalry = RIVALRY * omission * obvious * listed.any(axis=1)
+        scores = scores - rivalry[:, None] * ~listed
+    odds = LISTING_SLOPE * (scores - LEAST_LISTING - OWN_SHARE * usual_score(scores, listed))
     odds += 2 * np.log(omission) * cells.left_off
     return expit(odds).astype(np.float32)
 

@@ -88,13 +88,18 @@ def _drawn_counts(
     sharper = np.exp(chosen * SHARPER + (chosen * SHARPER_SPREAD + WOBBLE) * luck)
     chances = expit((claimed + np.vstack([mode, curves]) @ inputs.T) * sharper[:, None])
 
-    def with_known(chance: np.ndarray, known: np.ndarray) -> np.ndarray:
-        """The curve speaks for the cells that could have been asked."""
-        expected = chance * counts(fair | ~cells.known) + counts(~fair & known)
-        expected = np.add(*np.hsplit(expected, 2))
-        return np.vstack([expected[0], random.poisson(expected[1:])])
+    def with_known(chance: np.ndarray, known: np.ndarray, mistaken: int) -> np.ndarray:
+        """The curve speaks for the cells that could have been asked. The others are counted."""
+        read = np.add(*np.hsplit(chance * counts(fair | ~cells.known), 2))
+        counted = np.add(*np.hsplit(counts(~fair & known), 2))
+        # A count is only a sample of its rate, and a mistake that was never seen can still happen.
+        rates = random.gamma(
+            counted + 0.5 * (np.arange(len(EDGES)) == mistaken), size=read[1:].shape
+        )
+        return np.vstack([read[0] + counted, random.poisson(read[1:] + rates)])
 
-    return with_known(chances, cells.yes), with_known(1 - chances, cells.no)
+    missed, wrong = FIRST_TAGGED - 1, FIRST_TAGGED
+    return with_known(chances, cells.yes, missed), with_known(1 - chances, cells.no, wrong)
 
 
 @cache
