@@ -1,7 +1,7 @@
 """Guessing the cells that nobody has filled in. Each guess is a probability, photos x words."""
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from tagsmith.core.metrics import ratio
 from tagsmith.fusion.evidence import Evidence, lead
@@ -15,15 +15,18 @@ USUAL_LISTING, LEAST_LISTING, OWN_SHARE, LISTING_SLOPE = 0.62, 0.31, 0.14, 14.0
 """A word's odds are even where its score for being listed is the least, plus that share of its
 usual one."""
 RIVALRY = 0.2
+NAME_COMPETITION = 0.15
 MOST_EXAMPLES = 500
 EXAMPLE_CUT = 0.75
-MOST_OF_A_NEW_WORD, NEW_RATIO = 30, 8
+MOST_OF_A_NEW_WORD, NEW_RATIO, CLEAR_MATCH = 30, 8, 0.8
 
 
 def from_names(evidence: Evidence) -> np.ndarray:
-    """The names compete for each photo, with each other and with none of them."""
-    odds = np.where(evidence.named, NAME_SLOPE * (evidence.similarity - EVEN_ODDS_AT), -np.inf)
-    return softmax(np.pad(odds, ((0, 0), (0, 1))), axis=1)[:, :-1].astype(np.float32)
+    """Names compete for each photo, so that a cat is no dog, but mildly, as it is still a pet."""
+    log_odds = np.minimum(NAME_SLOPE * (evidence.similarity - EVEN_ODDS_AT), 50)
+    odds = np.exp(log_odds, dtype=np.float32) * evidence.named
+    rivals = odds.sum(axis=1, keepdims=True) - odds
+    return np.asarray(odds / (1 + odds + NAME_COMPETITION * rivals), np.float32)
 
 
 def from_examples(kernel: Kernel, evidence: Evidence) -> np.ndarray:
@@ -64,7 +67,7 @@ def new_keywords(kernel: Kernel, evidence: Evidence, by_name: np.ndarray) -> np.
         # A rare word's examples top the ranking, where a new one's are spread among many as good.
         usual = np.nanmedian(np.where(part.listed, alike, np.nan), axis=0)
         as_good = 2 * (part.left_off & (alike >= np.maximum(usual, 0.5))).sum(axis=0)
-        by_name = (part.left_off & (by_name[:, words] > 0.5)).sum(axis=0)
+        by_name = (part.left_off & (by_name[:, words] > CLEAR_MATCH)).sum(axis=0)
         # Likeness alone would also take in each rare word for a common sight, such as "shrubs".
         as_good *= ~evidence.named[words] | (by_name >= listed[words])
         new[words] = np.maximum(as_good, by_name) >= NEW_RATIO * listed[words]

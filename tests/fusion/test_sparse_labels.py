@@ -88,3 +88,10 @@ def test_a_sample_of_many_unlabelled_photos_does_as_well():
     model = FusionTagger(names=NAMES, max_landmarks=200).fit(X[OLD], Y)
     assert average_precisions(TRUTH[OLD], model.held_out_).mean() > 0.9
     assert model.score(X[NEW], TRUTH[NEW]) > 0.9
+
+
+def test_a_broad_word_is_given_beside_a_narrower_one():
+    broad = 0.8 * NAMES[:1] + 0.1 * NAMES[1:2]
+    model = FusionTagger(names=np.vstack([NAMES, broad])).fit(X[OLD], np.full((800, 13), -1))
+    tags = model.predict_proba(X[NEW]) >= best_f1_thresholds(model.held_out_)
+    assert tags[TRUTH[NEW, 0] == 1][:, [0, 12]].mean(axis=0).min() > 0.4
