@@ -4,13 +4,14 @@ import os
 import random
 import time
 from collections.abc import Iterator
-from contextlib import redirect_stderr, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 import numpy as np
 
 from tagsmith.core.errors import TagsmithError
+from tagsmith.core.progress import hush
 from tagsmith.labels.collection import survey_folder
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.learning.steps.step import unit_rows
@@ -36,11 +37,8 @@ def send_batches(space: Workspace, pipe: Connection) -> None:
     """Each batch, and then None, or else the reason for stopping. It ends when the server does."""
     if hasattr(os, "nice"):
         os.nice(10)
-    with (
-        open(os.devnull, "w") as nowhere,
-        redirect_stderr(nowhere),
-        suppress(BrokenPipeError, KeyboardInterrupt),
-    ):
+    hush()
+    with suppress(BrokenPipeError, KeyboardInterrupt):
         try:
             for batch in _batches(space):
                 pipe.send(batch)

@@ -1,5 +1,6 @@
 """What the server holds: the latest snapshot, which it keeps fresh, and what can be undone."""
 
+import secrets
 import threading
 import traceback
 from collections import defaultdict
@@ -33,7 +34,8 @@ class Review:
         self.problem: str | None = None
         self.skipped: dict[str, set[str]] = defaultdict(set)
         """For each word, the photos of which someone couldn't tell."""
-        self._undoings: list[list[Answer]] = []
+        self.undoings: dict[str, list[Answer]] = {}
+        self._last_saved: tuple[str, list[Answer]] = "", []
         self._since_reading: list[Answer] = []
         self._state: list[str] | None = None
         """Of the files that `now` stands for, or None if it is behind them."""
@@ -55,17 +57,20 @@ class Review:
     def is_behind(self) -> bool:
         return self._state is None
 
-    def save(self, answers: list[Answer]) -> int:
-        """Returns once they are on disk, with a number for `undo`."""
-        self._undoings.append(list(map(self._as_it_was, answers)))
-        self._save(answers)
-        return len(self._undoings) - 1
+    def save(self, answers: list[Answer]) -> str:
+        """Returns once they are on disk, with a receipt for `undo`."""
+        receipt, last = self._last_saved
+        if answers != last or receipt not in self.undoings:  # or else it is a double click
+            receipt, before = secrets.token_hex(4), list(map(self._as_it_was, answers))
+            self._save(answers)
+            self.undoings[receipt], self._last_saved = before, (receipt, answers)
+        return receipt
 
-    def undo(self, number: int) -> None:
-        if not 0 <= number < len(self._undoings):
-            raise TagsmithError("those answers were given before the server was restarted")
-        self._save(self._undoings[number])
-        self._undoings[number] = []
+    def undo(self, receipt: str) -> None:
+        if receipt not in self.undoings:
+            raise TagsmithError("those answers were undone already, or given before a restart")
+        self._save(self.undoings[receipt])
+        del self.undoings[receipt]
 
     def _save(self, answers: list[Answer]) -> None:
         was_current = self._state == self.space.state_of_labels()
@@ -96,9 +101,10 @@ class Review:
             except (TagsmithError, OSError) as error:
                 self.problem = str(error)
             except Exception as error:  # the page must say so, and not wait for ever
-                traceback.print_exc()
+                before = self.problem
                 self.problem = f"tagsmith has a fault ({error!r}); the terminal has the details"
-                return
+                if self.problem != before:
+                    traceback.print_exc()
 
     def _is_due(self) -> bool:
         archive, now = self.archive, self.now

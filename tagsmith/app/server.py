@@ -13,6 +13,7 @@ from tagsmith.app.guard import guard
 from tagsmith.app.pages import check, common, find, finish, photo, teach, words
 from tagsmith.app.review import Review
 from tagsmith.core.errors import TagsmithError
+from tagsmith.core.progress import hush
 from tagsmith.project.project import Project
 
 USUAL_PORT = 8642
@@ -27,6 +28,7 @@ def serve(folder: Path, port: int | None, announce: Callable[[str], None]) -> No
     for module in (common, words, teach, find, photo, check, finish):
         app.register_blueprint(module.pages)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a grid of photos always queues
+    hush()
     review.start()
     announce(address)
     waitress.serve(app, sockets=[listener], threads=6, max_request_body_size=2**20, _quiet=True)

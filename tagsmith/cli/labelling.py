@@ -75,7 +75,11 @@ def init(
         else None
     )
     if (annotations := create_project(folder, own)) and images:
-        _describe(annotations, problems_shown=SHOWN)
+        if annotations.entries or annotations.problems:
+            _describe(annotations, problems_shown=SHOWN)
+        else:
+            print(f"Images:   {annotations.unlabelled:,}, with no labels yet")
+        print(f"Preset:   {preset}")
         if named:
             print(printable(f"Words:    {listing(map(repr, named), SHOWN)}"))
         if preset == "fast" and named:

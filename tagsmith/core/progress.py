@@ -2,15 +2,23 @@
 
 import re
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 Item = TypeVar("Item")
 SECONDS_BETWEEN_LOG_LINES = 20
+_hushed = threading.Event()
+
+
+def hush() -> None:
+    """For a process that shows its progress elsewhere."""
+    _hushed.set()
 
 
 def say(message: str) -> None:
-    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
+    if not _hushed.is_set():
+        print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
 
 
 def printable(text: str) -> str:
@@ -22,4 +30,12 @@ def progress(items: Iterable[Item], description: str, total: int) -> Iterator[It
     from tqdm import tqdm
 
     pause = 0.2 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES
-    yield from tqdm(items, description, total, leave=False, mininterval=pause, delay=pause)
+    yield from tqdm(
+        items,
+        description,
+        total,
+        leave=False,
+        mininterval=pause,
+        delay=pause,
+        disable=_hushed.is_set(),
+    )

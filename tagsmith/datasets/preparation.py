@@ -7,12 +7,13 @@ import pandas as pd
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.manifest import WORD_COLUMNS, Manifest
+from tagsmith.core.words import label_key
 from tagsmith.datasets.ledger import Ledger
 from tagsmith.datasets.settings import DatasetSettings
 from tagsmith.datasets.splits import assign_splits
 from tagsmith.labels.annotations import Annotations
 from tagsmith.labels.collection import Collection
-from tagsmith.labels.vocabulary import commonest
+from tagsmith.labels.vocabulary import Spelling, commonest
 from tagsmith.photos.duplicates import duplicate_groups
 
 ENOUGH_TO_SET_ASIDE = 50
@@ -40,7 +41,7 @@ def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Pa
     rest = "omitted" if annotations.are_keywords else annotations.unlisted
     images["rest"] = [rest if entry.listed else "unknown" for entry in entries]
     in_files = _words_in_files(annotations)
-    described = {collection.spelling(word): text for word, text in settings.descriptions.items()}
+    described = _descriptions(settings, collection.spelling)
     return Manifest(images, vocabulary, [w for w in vocabulary if w not in in_files], described)
 
 
@@ -82,6 +83,13 @@ def _vocabulary(collection: Collection, splits: list[str], settings: DatasetSett
     kept = commonest(every, known, settings.min_count, settings.max_labels)
     taught = {word for entry in entries for word in entry.answered if word not in entry.corrected}
     return collection.spelling.of_all([*kept, *settings.words, *sorted(taught)])
+
+
+def _descriptions(settings: DatasetSettings, spelling: Spelling) -> dict[str, str]:
+    """A word's own description comes before one that it had under another name."""
+    own_last = sorted(settings.descriptions, key=lambda w: label_key(spelling(w)) == label_key(w))
+    described = {spelling(word): settings.descriptions[word] for word in own_last}
+    return {word: text for word, text in described.items() if word and text}
 
 
 def _words_in_files(annotations: Annotations) -> set[str]:

@@ -34,7 +34,18 @@ class Answer:
     """The corrections file that gave the answer, if one did."""
     correction: bool = False
     """Whether it mends a tag or a label, and answers no question."""
+    merging: str = ""
+    """The word whose merging into this one called for the answer. It stands while that does."""
     time: str = ""
+
+    def __post_init__(self) -> None:
+        texts = self.word, self.photo, self.path, self.source, self.merging, self.time
+        if not all(isinstance(text, str) for text in texts) or self.applies not in (
+            True,
+            False,
+            None,
+        ):
+            raise ValueError("a field has the wrong type")
 
 
 def read_answers(folder: Path) -> list[Answer]:

@@ -17,6 +17,8 @@ def settle(collection: Collection, names: Names, answers: Path, corrections: Pat
     entries = {entry.image: entry for entry in annotations.entries}
     latest: dict[tuple[str, str], Answer] = {}
     for answer in _standing(collection, names, answers, corrections):
+        if answer.merging and spelling(answer.merging) != spelling(answer.word):
+            continue
         if word := spelling(spelling.with_zeros(answer.word) if answer.source else answer.word):
             paths = names.paths_of(answer.photo, answer.path)
             latest |= {(path, word): answer for path in paths if path in entries}

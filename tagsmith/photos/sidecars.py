@@ -37,12 +37,15 @@ START_IN_0_1_0 = (
 ).encode()
 
 
-def write_tags(photo: Path, tags: Sequence[str]) -> bool:
-    """Replace the tags that tagsmith gave a photo, and say whether a sidecar changed."""
+def write_tags(photo: Path, tags: Sequence[str], insisted: Sequence[str] = ()) -> bool:
+    """Replace the tags that tagsmith gave a photo, and say whether a sidecar changed.
+
+    A tag that a person deleted stays deleted, unless it is `insisted` on.
+    """
     for _ in range(RETRIES):
         with suppress(EditedMeanwhileError):
-            return _write(photo, tags)
-    return _write(photo, tags)
+            return _write(photo, tags, insisted)
+    return _write(photo, tags, insisted)
 
 
 def our_tags(photo: Path) -> list[str]:
@@ -50,20 +53,21 @@ def our_tags(photo: Path) -> list[str]:
     return [tag for path in sidecars_of(photo) for tag in Sidecar(path, []).record.tags]
 
 
-def _write(photo: Path, tags: Sequence[str]) -> bool:
+def _write(photo: Path, tags: Sequence[str], insisted: Sequence[str]) -> bool:
     inside, existing = embedded(photo), sidecars_of(photo)
     keywords, (main, *others) = read_over(inside, [sidecar_for(photo, existing), *existing])
     sources = [inside, *(sidecar.packet for sidecar in others)]
     others += _tagged_by_mistake(photo, existing)
 
     theirs, sidecars = leaves(keywords), [main, *others]
-    rejected = other_than((tag for sidecar in sidecars for tag in sidecar.rejected()), theirs)
+    wanted = theirs | set(map(word_key, insisted))
+    rejected = other_than((tag for sidecar in sidecars for tag in sidecar.rejected()), wanted)
     deleted = leaves(keyword for sidecar in sidecars for keyword in sidecar.deleted())
     tags = other_than(map(tidy, tags), {"", *theirs, *deleted, *map(word_key, rejected)})
     # The main one goes first, as it takes over the rejections of the others.
     changed = [_update(main, photo, sources, tags, rejected)]
     for other in others:
-        changed.append(_update(other, photo, [inside], [], other_than(other.rejected(), theirs)))
+        changed.append(_update(other, photo, [inside], [], other_than(other.rejected(), wanted)))
     return any(changed)
 
 

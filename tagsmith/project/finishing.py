@@ -8,7 +8,8 @@ import subprocess
 import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from functools import partial
+from datetime import datetime
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,10 @@ from tagsmith.core.bundle import RECORD, Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.files import atomic, read_json, write_json
 from tagsmith.core.hashing import file_hash
+from tagsmith.labels.answers import Answer, read_answers
+from tagsmith.labels.collection import survey_folder
+from tagsmith.labels.image_names import ImageIndex
+from tagsmith.photos.sidecar_files import sidecars_of
 from tagsmith.photos.sidecars import our_tags, write_tags
 from tagsmith.project import tracking
 from tagsmith.project.reading import read_collection
@@ -79,18 +84,25 @@ class Finishing:
         yield "The earlier model is back."
 
     def preview(self) -> Iterator[str]:
-        """The saved model's tags, but that a person's answer is never overruled."""
+        """The saved model's tags, under today's names, but that an answer is never overruled."""
         yield "Reading your answers"
         self.space.require_images()
-        basis, entries = self._basis(), read_collection(self.space).annotations.entries
+        basis, collection = self._basis(), read_collection(self.space)
+        entries, paths = collection.annotations.entries, defaultdict[str, list[str]](list)
         results = Tagger.load(self.space.best).stream(self.space.images / e.image for e in entries)
-        paths: dict[str, list[str]] = defaultdict(list)
         with atomic(self._kept("preview.jsonl")) as temporary, temporary.open("w") as lines:
             for done, (entry, result) in enumerate(zip(entries, results, strict=True), start=1):
                 if not result.error:
-                    given = [word for word in entry.answered if word in entry.labels]
-                    tags = [*given, *(word for word in result.tags if word not in entry.answered)]
-                    print(json.dumps([entry.image, tags]), file=lines)
+                    tags = [word for word in entry.answered if word in entry.labels]
+                    tags += (
+                        w
+                        for w in collection.spelling.of_all(result.tags)
+                        if w not in entry.answered
+                    )
+                    print(
+                        json.dumps([entry.image, collection.facts[done - 1].identity, tags]),
+                        file=lines,
+                    )
                     for word in tags:
                         paths[word].append(entry.image)
                 yield f"{done:,} of {len(entries):,} photos"
@@ -106,34 +118,36 @@ class Finishing:
         """The tags that were previewed."""
         if not self.previewed:
             raise TagsmithError("the model or the answers have changed; preview the tags again")
+        self.space.require_images()
+        yeses: dict[str, list[Answer]] = defaultdict(list)
+        for answer in read_answers(self.space.answers):
+            yeses[answer.photo] += [answer] if answer.applies else []
         with self._kept("earlier-tags.jsonl").open("a", buffering=1) as earlier:
 
-            def remember(path: str, tags: list[str]) -> None:
-                print("\n" + json.dumps([path, tags]), file=earlier)
+            def write_one(path: str, identity: str, tags: list[str]) -> bool:
+                photo = self.space.images / path
+                print("\n" + json.dumps([path, identity, our_tags(photo)]), file=earlier)
+                return write_tags(photo, tags, insisted=_said_since_edited(photo, yeses[identity]))
 
-            yield from self._write(_rows(self._kept("preview.jsonl")), remember)
+            yield from _each(_rows(self._kept("preview.jsonl")), write_one)
 
     def unwrite(self) -> Iterator[str]:
         """Back to the tags from before the first `write` that has not been undone."""
-        earliest = dict(reversed(_rows(self._kept("earlier-tags.jsonl"))))
-        yield from self._write(list(earliest.items()), lambda path, tags: None)
-        self._kept("earlier-tags.jsonl").unlink()
-
-    def _write(self, rows: list[Any], remember: Callable[[str, list[str]], None]) -> Iterator[str]:
         self.space.require_images()
-        changed, faults = 0, []
-        for done, (path, tags) in enumerate(rows, start=1):
-            try:
-                remember(path, our_tags(photo := self.space.images / path))
-                changed += write_tags(photo, tags)
-            except (TagsmithError, OSError) as error:
-                faults.append(f"{path} ({error})")
-            yield f"{done:,} of {len(rows):,} photos"
-        if faults:
-            raise TagsmithError(
-                f"changed {changed:,} sidecars, but left alone {listing(faults, 3)}"
-            )
-        yield f"Changed {changed:,} sidecars."
+        root, record = self.space.images, self._kept("earlier-tags.jsonl")
+        earliest = {row[0]: row for row in reversed(_rows(record))}
+
+        @cache
+        def moved_to() -> dict[str, str]:
+            new = [path for path in ImageIndex(root).images if path not in earliest]
+            return {facts.identity: path for path, facts in survey_folder(root, new).items()}
+
+        def restore(path: str, identity: str, tags: list[str]) -> bool:
+            now = path if (root / path).exists() else moved_to().get(identity)
+            return now is not None and write_tags(root / now, tags)
+
+        yield from _each(list(earliest.values()), restore)
+        record.unlink()
 
     def _basis(self) -> list[str]:
         return [file_hash(self.space.best / RECORD), *self.space.state_of_labels()]
@@ -158,7 +172,26 @@ class Finishing:
                     yield f"Running the pipeline: {stage[1].replace('_', ' ')}"
         if dvc.returncode:
             raise TagsmithError("\n".join(last))
-        yield f"Saved. {verdict}"
+        yield f"The model is saved. In MLflow: {verdict}"
+
+
+def _each(rows: list[Any], write: Callable[[str, str, list[str]], bool]) -> Iterator[str]:
+    changed, faults = 0, []
+    for done, row in enumerate(rows, start=1):
+        try:
+            changed += write(*row)
+        except (TagsmithError, OSError) as error:
+            faults.append(f"{row[0]} ({error})")
+        yield f"{done:,} of {len(rows):,} photos"
+    if faults:
+        raise TagsmithError(f"changed {changed:,} sidecars, but left alone {listing(faults, 3)}")
+    yield f"Changed {changed:,} sidecars."
+
+
+def _said_since_edited(photo: Path, answers: list[Answer]) -> list[str]:
+    """A tag that was deleted in a photo manager comes back only for a yes that came later."""
+    edited = max((path.stat().st_mtime for path in sidecars_of(photo)), default=0)
+    return [a.word for a in answers if datetime.fromisoformat(a.time).timestamp() > edited]
 
 
 def _copy(folder: Path, target: Path) -> None:

@@ -1,6 +1,7 @@
 """Adding, describing, renaming and retiring a project's words.
 
-All of it is done in params.yaml. Labels and answers stay as they are, so each change can be undone.
+All of it is done in params.yaml. Labels and earlier answers stay as they are,
+so each change can be undone.
 """
 
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString as Quoted
 
+from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
 from tagsmith.core.words import label_key, tidy
 from tagsmith.labels.vocabulary import Spelling
@@ -22,21 +24,29 @@ class Wording:
     descriptions: dict[str, str]
     synonyms: dict[str, str | None]
 
+    def meant(self, word: str) -> str:
+        """What a word now stands for, or "" if it is retired."""
+        return Spelling([], self.synonyms)(word)
+
     def add(self, word: str) -> None:
-        self.restore(word)
+        """A retired word comes back. One that was renamed stays so."""
+        if not self.meant(word):
+            self.restore(Spelling([], {w: to for w, to in self.synonyms.items() if to})(word))
         if label_key(word) not in map(label_key, self.words):
             self.words.append(word)
 
     def describe(self, word: str, description: str) -> None:
-        meant = Spelling([word], self.synonyms)
-        self.descriptions = {w: d for w, d in self.descriptions.items() if meant(w) != meant(word)}
-        if tidy(description):
-            self.descriptions[word] = tidy(description)
+        """An empty one too, which hides that of a word that was merged into it."""
+        others = {w: d for w, d in self.descriptions.items() if label_key(w) != label_key(word)}
+        self.descriptions = others | {word: tidy(description)}
 
     def rename(self, word: str, name: str | None) -> None:
         """To another word's name merges the two, and to None retires it."""
+        if name and not self.meant(name):
+            raise TagsmithError(f"{name!r} is retired; bring it back first, or choose another name")
+        if name and label_key(self.meant(name)) == label_key(word):  # back to an earlier name
+            self.restore(name)
         self.restore(word)
-        self.restore(name or "")
         self.synonyms[word] = name
 
     def restore(self, word: str) -> None:

@@ -1,14 +1,18 @@
 """The page in Chromium, on the drawn scenes."""
 
 import json
+import re
 
 import psutil
 import pytest
 from helpers import exiftool
 from playwright.sync_api import expect
+from requests import HTTPError
 
+from benchmarks.review import Visitor
 from tagsmith import Tagger
 from tagsmith.datasets.demo import scene
+from tagsmith.project.wording import rewording
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=120_000)
@@ -217,3 +221,37 @@ def test_checking_finding_mending_and_rewording(make_project, serve, visit):
     press(page, "Bring back desert")
     expect(page.get_by_role("heading", name="desert")).to_be_visible()
     assert file.read_text() == before
+
+
+def test_a_merge_keeps_every_yes_and_the_description_and_can_be_undone(make_project, serve):
+    project, names = make_project(None, words="dog, puppy"), list(WORDS)[:6]
+    with rewording(project.workspace()) as wording:
+        wording.describe("puppy", "a very young dog")
+    project.answer("dog", dict(zip(names, [True, False, False], strict=False)))
+    project.answer("puppy", dict(zip(names, [False, True, False, False, True], strict=False)))
+    before, server = project.manifest().targets(), serve(project)
+    visitor = Visitor(server.address, server.process)
+    visitor.wait_for(lambda: "Teach puppy" in visitor.get("/"))
+    visitor.post("/words/change", word="puppy", name="DOG", description="a very young dog")
+    assert project.manifest().targets()[:6, 0].tolist() == [1, 1, 0, -1, 1, -1]
+    assert project.manifest().meanings == ["dog"]
+    visitor.post("/words/restore", word="puppy")
+    assert (project.manifest().targets() == before).all()
+
+
+def test_undo_takes_back_a_double_click_and_nothing_from_before_a_restart(make_project, serve):
+    project = make_project(None, words="night")
+
+    def confirm(times):
+        visitor = Visitor((server := serve(project)).address, server.process)
+        visitor.wait_for(lambda: "Teach night" in visitor.get("/"))
+        shown = re.findall('name="shown" value="(.*?)"', visitor.get("/teach", word="night"))
+        pages = [visitor.post("/teach", word="night", shown=shown) for _ in range(times)]
+        return visitor, re.findall('name="saved" value="(.*?)"', pages[-1])
+
+    (_, old), (visitor, new) = confirm(times=1), confirm(times=2)
+    with pytest.raises(HTTPError):
+        visitor.post("/undo", saved=old)
+    assert (project.manifest().targets() == 0).sum() == 48
+    visitor.post("/undo", saved=new)
+    assert (project.manifest().targets() == 0).sum() == 24

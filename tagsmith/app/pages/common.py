@@ -57,10 +57,10 @@ def back(**arguments: Any) -> ResponseReturnValue:
 @pages.post("/undo")
 def undo() -> ResponseReturnValue:
     with review().lock:
-        review().undo(request.form.get("saved", -1, int))
+        review().undo(request.form["saved"])
     screen: dict[str, Any] = {n: request.form[n] for n in ("word", "photo") if n in request.form}
     endpoint = "teach" if "word" in screen else "photo" if screen else "check"
-    return redirect(url_for(f"{endpoint}.show", **screen), 303)
+    return redirect(url_for(f"{endpoint}.show", undone=1, **screen), 303)
 
 
 @pages.get("/status")

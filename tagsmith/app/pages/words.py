@@ -1,11 +1,15 @@
 """Words: how each is doing, and adding, renaming, merging and retiring them."""
 
+from dataclasses import replace
+
+import numpy as np
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from tagsmith.app.pages.common import answer, back, review, with_snapshot
 from tagsmith.app.proposals import proposals
 from tagsmith.app.snapshot import Snapshot, Standing
+from tagsmith.labels.answers import Answer
 from tagsmith.project.answering import checked_word
 from tagsmith.project.wording import rewording
 
@@ -20,10 +24,10 @@ def show(now: Snapshot) -> str:
     return render_template("words.html", standings=standings, proposals=offered)
 
 
-def _neediest_first(standing: Standing) -> tuple[bool, float]:
+def _neediest_first(standing: Standing) -> tuple[bool, float, int]:
     record = standing.record
     figures = [figure.value if figure else 0 for figure in (record.precision, record.recall)]
-    return not record.withheld, min(figures)
+    return not record.withheld, min(figures), record.no
 
 
 @pages.post("/words/add")
@@ -40,17 +44,36 @@ def add() -> ResponseReturnValue:
 
 
 @pages.post("/words/change")
-def change() -> ResponseReturnValue:
+@with_snapshot
+def change(now: Snapshot) -> ResponseReturnValue:
     word, name = map(checked_word, (request.form["word"], request.form["name"]))
-    with review().lock, rewording(review().space) as wording:
+    number, other = now.number_of(word), now.number_of(name)
+    with rewording(review().space) as wording:
         if "retire" in request.form:
             wording.rename(word, None)
+        elif number is not None and other is not None and other != number:
+            wording.describe(name := now.words[other], now.photos.descriptions.get(name, ""))
+            wording.rename(word, name)
+            review().save(_merged_answers(now, number, other))
         else:
-            wording.describe(word, request.form.get("description", ""))
+            wording.describe(name, request.form.get("description", ""))
             if name != word:
                 wording.rename(word, name)
     review().refresh()
     return back()
+
+
+def _merged_answers(now: Snapshot, word: int, into: int) -> list[Answer]:
+    """A yes to either word is a yes, but a no to "puppy" says nothing of "dog"."""
+    own, other = now.cells[:, word], now.cells[:, into]
+    answers = []
+    for row in np.flatnonzero((own.answered & own.no) | (own.yes & other.answered)):
+        said = bool(other.yes[row]) if other.answered[row] else None
+        kept = answer(now.words[into], now.identities[row], bool(own.yes[row]) or said)
+        answers.append(
+            replace(kept, merging=now.words[word], correction=bool(other.corrected[row]))
+        )
+    return answers
 
 
 @pages.post("/words/restore")

@@ -14,7 +14,7 @@ for (const image of document.querySelectorAll("main img")) {
   whenSettled(image, (isLoaded) => {
     if (isLoaded) return;
     const notice = Object.assign(document.createElement("span"), { className: "unreadable" });
-    notice.textContent = `${image.alt} can't be read. Is its drive plugged in?`;
+    notice.textContent = `${image.alt} can't be read. Plug in its drive or, if it was moved, restart tagsmith.`;
     image.hidden = true;
     image.after(notice);
   });
@@ -35,7 +35,8 @@ function markSeen(tile) {
 }
 
 // Marks outlast a reload, and come back after an undo.
-const keyOf = (box) => JSON.stringify([location.pathname, form.elements.word?.value, box.name, box.value]);
+const keyOf = (box) => JSON.stringify([box.form.dataset.about, box.name, box.value]);
+const remember = (box) => sessionStorage.setItem(keyOf(box), box.checked);
 
 function open(tile) {
   const image = large.querySelector("img");
@@ -59,6 +60,7 @@ addEventListener("keydown", (event) => {
   if (step && form) move(at, step);
   else if (key === "x" && at >= 0) field(tiles[at], "unsure").click();
   else if (key === "z" && at >= 0) open(tiles[at]);
+  else if (key === "n") document.getElementById("all-no")?.click();
   else if (key === "u") document.getElementById("undo")?.click();
   else if (key === "enter" && form && !event.target.matches("a, button")) {
     if (!event.repeat) document.getElementById("confirm").click();
@@ -66,6 +68,15 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 large.addEventListener("click", () => large.close());
+
+document.getElementById("all-no")?.addEventListener("click", (event) => {
+  for (const box of form.querySelectorAll("[name=yes]:checked")) remember(Object.assign(box, { checked: false }));
+  event.target.blur();
+});
+for (const box of document.querySelectorAll(".tile [type=checkbox]")) {
+  box.checked = JSON.parse(sessionStorage.getItem(keyOf(box)) ?? box.checked);
+  box.addEventListener("change", () => remember(box));
+}
 
 if (form) {
   const bar = form.querySelector(".confirm").offsetHeight;
@@ -75,12 +86,6 @@ if (form) {
   for (const tile of tiles) {
     watcher.observe(tile);
     tile.querySelector("[data-large]").addEventListener("click", () => open(tile));
-    for (const box of tile.querySelectorAll("[type=checkbox]")) {
-      box.checked = JSON.parse(sessionStorage.getItem(keyOf(box)) ?? box.checked);
-      box.addEventListener("change", () => {
-        sessionStorage.setItem(keyOf(box), box.checked);
-        markSeen(tile);
-      });
-    }
+    tile.addEventListener("change", () => markSeen(tile));
   }
 }
