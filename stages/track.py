@@ -17,6 +17,8 @@ from tagsmith.project.stage import HERE, real_checkout, selected_workspaces
 from tagsmith.project.tracking import connected, log_all, log_finished, records_of
 from tagsmith.project.workspace import Workspace
 
+SERVER = os.environ.get("MLFLOW_TRACKING_URI")  # read now, since MLflow sets it on connecting
+
 
 def main() -> None:
     spaces, logged = selected_workspaces(), Store("files", "logged")
@@ -39,7 +41,7 @@ def main() -> None:
 def state_of(spaces: list[Workspace]) -> str | None:
     """Changes with what there is to log, and with the project's own store. A server has none."""
     store = real_checkout() / "mlflow.db"
-    if os.environ.get("MLFLOW_TRACKING_URI") or not store.exists():
+    if SERVER or not store.exists():
         return None
     records = [record for space in spaces for record in records_of(space)]
     files = [store, *(file for record in records for file in record.artifacts)]

@@ -38,6 +38,10 @@ def aliases(project):
     return {alias: int(version) for alias, version in model.aliases.items()}
 
 
+def test_a_run_with_nothing_to_do_does_not_start_mlflow(project):
+    assert "MLflow has every run already" in run(project, "dvc", "repro").stderr
+
+
 def test_python_and_the_pipeline_give_the_same_tags(project, scenes):
     piped = Tagger.load(project / "models/images/methods/fusion-best").tag(scenes)
     for ours, theirs in zip(Project.open(project).train().tag(scenes), piped, strict=True):
