@@ -1,24 +1,30 @@
 code:
-  download: 039943d5692c1113
-  prepare: 514dc06eb8a5d610
-  validate: 70431e988516dd49
-  extract: ddb29beb5f4f11b4
-  finetune: 5073f70211442bf8
-  extract_tuned: ffa4085af375f353
-  train_ecc: cb2fa98ab43a596d
-  train_cm: 0e6d66898954a0cb
-  train_fusion: 47dfd572ba208040
-  mine_rules: 70de5bf11b96fcc1
-  refine_crf: f5bc845b71ae1daf
-  evaluate: 5f843d5c49d0c643
-  select: ea0ca424fc05548a
-  report: 49a8fd963b13cdf1
+  download: f8d221df40302e2f
+  prepare: 2bdf269b33bbc081
+  validate: d66540e84d257c00
+  extract: fe3380349ec1929e
+  finetune: 220d011eb7f6b699
+  extract_tuned: 5c6f4a1a3752e637
+  train_ecc: 3a9b59653b29de60
+  train_cm: 96311060172fcc20
+  train_fusion: b518237cba9733f3
+  train: 76e53c7d18c3a9e4
+  mine_rules: 30ee94b4b6f94dcb
+  refine_crf: abd60b3d3550524a
+  evaluate: 837f28127a673134
+  select: cc937c9051f505da
+  report: 7d182723ac4aa995
+methods:
+  fusion: d1514b7af07bbe67
+  ecc: a9339f06f2b39af6
+  svm: 6a207cdf239e4583
+device: auto
 sources:
   demo: 427ed4628b358f88
 labels:
-  demo: ebe53cf3ec0013d2
+  demo: e6544c980aab90f9
 extractors:
-  densenet: none
-  fast: none
+  densenet: adaa9776f5ae40d1
+  fast: 77c279e59ae26b28
 networks:
-  densenet: none
+  densenet: adaa9776f5ae40d1
