@@ -5,8 +5,10 @@ c0, c1 and so on, with one seed outside VOC. Rows with answers or examples teach
 that have 30 photos or more. Five examples are tried in a project of that word alone: each word with
 each seed on VOC with names, and otherwise a third of the words with each. "Covered" counts the 95%
 intervals, of precision and of recall, that hold the figure on the test photos, of those that were
-given, with their median width. Where nobody has said no, none are, so it is counted after 48
-questions a word."""
+given, with their median width. Where nobody has said no, none are, so on VOC it is counted after 48
+questions a word. An interval is for as many photos as the project has, and the other two test sets
+are far smaller, so their figures stray from it more often. VOC's val was scored twice during
+development."""
 
 import tempfile
 from collections import defaultdict
