@@ -74,13 +74,12 @@ def test_a_bare_list_of_words_finds_what_they_name(scenes):
 def test_a_description_is_searched_for_and_what_follows_not_counts_against(scenes, tmp_path):
     downloaded("siglip2-base")
     write_zero_shot(["house"], tmp_path / "model")
-    photos, tagger = sorted(scenes.glob("*.jpg"))[:24], Tagger.load(tmp_path / "model")
+    tagger, words = Tagger.load(tmp_path / "model"), [scene(number)[1] for number in range(60)]
+    truth = np.array([["cactus" in shown and "night" not in shown] for shown in words])
 
-    def found(description):
-        matches = tagger.search(photos, description, top=3).matches
-        return [scene(int(path[-7:-4]))[1] for path, _ in matches]
+    def precision_of(description):
+        matches = sorted(tagger.search(scenes, description, top=60).matches)
+        return mean_average_precision(truth, np.array([[score] for _, score in matches]))
 
-    assert all(
-        {"cactus", "night"} & set(words) == {"cactus"} for words in found("a cactus, not at night")
-    )
-    assert {"cactus", "night"} <= set(found("a cactus at night")[0])
+    assert precision_of("a cactus, not at night") > precision_of("a cactus") > 0.7
+    assert precision_of("a cactus at night") < 0.5
