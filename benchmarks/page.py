@@ -43,6 +43,7 @@ INTRODUCTION = """# Performance
 `training`, `precision`, `portability` and `gpu` run only when named. Most benchmarks read what
 `make results` made. Each comparison runs both sides on one machine, and memory is the peak of the
 largest process. Times compare only between tables that name the same processor.
+Those on the one without VNNI were measured with release 0.1.0.
 [Limits](limits.md#speed) says where the time goes.
 """
 

@@ -62,6 +62,7 @@ def _make_collection(home: Path, count: int) -> None:
     manifest, features = manifest_of("corel5k"), features_of("corel5k", "fast")
     sources, random = manifest.paths(Path("data/corel5k/raw")), np.random.default_rng(0)
     cache, noise = EmbeddingCache(features.encoders[0].key), features.matrix.std(axis=0) / 2
+    vectors = {}
     with (home / "tags.csv").open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(["image", "tags"])
@@ -73,4 +74,5 @@ def _make_collection(home: Path, count: int) -> None:
             left, top = random.integers(0, np.array(photo.size) // 2)
             photo.crop((left, top, left + photo.width // 2, top + photo.height // 2)).save(path)
             table.writerow([name, "; ".join(manifest.images["labels"][row])])
-            cache.put([Photo(path).identity], [random.normal(features.matrix[row], noise)])
+            vectors[Photo(path).identity] = random.normal(features.matrix[row], noise)
+    cache.put(vectors, vectors.values())
