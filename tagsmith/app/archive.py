@@ -33,10 +33,9 @@ class Archive:
 
     @property
     def seconds_left(self) -> float | None:
-        (start, before), (end, after) = (
-            (self._recent or [(0, 0)])[0],
-            (self._recent or [(0, 0)])[-1],
-        )
+        if not self._recent:
+            return None
+        (start, before), (end, after) = self._recent[0], self._recent[-1]
         return (self.total - after) * (end - start) / (after - before) if after > before else None
 
     def rows(self, identities: list[str]) -> np.ndarray:

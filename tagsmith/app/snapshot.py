@@ -111,10 +111,9 @@ class Snapshot:
     def guesses(self, rows: np.ndarray, words: list[int]) -> np.ndarray:
         """The model's probabilities, rows x words."""
         p, inside = np.zeros((len(rows), len(words))), np.isin(rows, self.sample)
+        places = np.searchsorted(self.sample, rows[inside])
         for k, word in enumerate(words):
-            p[inside, k] = self._model.fitted(word).held_out[
-                np.searchsorted(self.sample, rows[inside])
-            ]
+            p[inside, k] = self._model.fitted(word).held_out[places]
         if words and not inside.all():
             others = self.photos.at(rows[~inside])
             p[~inside] = self._model.predict(

@@ -7,7 +7,6 @@ calibration, and whether label correlations help. docs/fusion.md has the details
 """
 
 from dataclasses import asdict, replace
-from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -27,6 +26,7 @@ from tagsmith.fusion.withholding import withheld
 from tagsmith.learning.cells import Cells
 from tagsmith.learning.crossfit import cross_fitted
 from tagsmith.learning.method import Method
+from tagsmith.learning.steps.step import run_steps
 
 ROWS_AT_ONCE = 1000
 
@@ -86,7 +86,7 @@ class FusionTagger(Method):
         others = np.setdiff1d(np.arange(len(X)), rows)
         for start in range(0, len(others), ROWS_AT_ONCE):
             part = others[start : start + ROWS_AT_ONCE]
-            self.held_out_[part] = reduce(lambda x, step: step(x), self.steps_, X[part])
+            self.held_out_[part] = run_steps(self.steps_, X[part])
         return self
 
     def fit_photos(self, X: np.ndarray, photos: Manifest) -> Self:

@@ -54,12 +54,6 @@ class Evidence:
     """The words whose names are used."""
     routes: Routes
 
-    def of_photos(self, rows: np.ndarray) -> Self:
-        parts = {
-            name: getattr(self, name)[rows] for name in ("cells", "groups", "similarity", "match")
-        }
-        return replace(self, **parts)
-
     def of_words(self, words: np.ndarray) -> Self:
         columns = {name: getattr(self, name)[:, words] for name in ("cells", "similarity", "match")}
         return replace(self, **columns, named=self.named[words], routes=self.routes[words])

@@ -78,7 +78,10 @@ class Project:
 
     def manifest(self) -> Manifest:
         """The photos and all that is known of them, as the files are now."""
-        space, self._teaching = self.workspace(), None
+        return self._read(self.workspace())
+
+    def _read(self, space: Workspace) -> Manifest:
+        self._teaching = None
         return build_manifest(read_collection(space), space.settings, space.ledger)
 
     def questions(self, word: str, count: int = 24) -> list[Path]:
@@ -90,8 +93,8 @@ class Project:
             raise TagsmithError(f"count is {count}, but must be at least 1")
         word = checked_word(word)
         if not (self._teaching and self._teaching.covers(word)):
-            space, manifest = self.workspace(), self.manifest()
-            self._teaching = Teaching(space, manifest, word)
+            space = self.workspace()
+            self._teaching = Teaching(space, self._read(space), word)
         return self._teaching.questions(word, count)
 
     def answer(self, word: str, answers: Answers) -> None:
@@ -105,11 +108,12 @@ class Project:
 
     def train(self) -> Tagger:
         """The model that `dvc repro` trains in its `train_fusion` stage."""
-        return Tagger(self._trained().model())
+        return Tagger(self._trained(self.workspace()).model())
 
     def completions(self) -> dict[Path, dict[str, float]]:
         """The words that photos' keywords seem to leave out, each with its probability."""
-        trained, root = self._trained().trained, self.workspace().images.resolve()
+        space = self.workspace()
+        trained, root = self._trained(space).trained, space.images.resolve()
         photos = trained.images
         p = completions(trained.scores, Cells.of_photos(photos))
         p[:, list(trained.withheld)] = 0
@@ -119,8 +123,8 @@ class Project:
             if (count := np.sum(row > SUGGESTED_FROM))
         }
 
-    def _trained(self) -> Result:
-        space, manifest = self.workspace(), self.manifest()
+    def _trained(self, space: Workspace) -> Result:
+        manifest = self._read(space)
         require_words(manifest)
         name = space.preset
         return train_method(space, "fusion", name, manifest, features_of(space, manifest, name))
