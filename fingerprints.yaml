@@ -15,7 +15,7 @@ code:
   select: cc937c9051f505da
   report: 7d182723ac4aa995
 methods:
-  fusion: d1514b7af07bbe67
+  fusion: 143484b813305227
   ecc: a9339f06f2b39af6
   svm: 6a207cdf239e4583
 device: auto
