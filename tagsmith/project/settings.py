@@ -29,6 +29,7 @@ AS_TYPED = (
     "synonyms",
     "words",
     "descriptions",
+    "targets",
     "image_column",
     "label_columns",
     "sheet",
