@@ -72,13 +72,15 @@ def settle_deletions(
     """A tag that a person deleted is a no, unless an answer has settled it.
 
     Another model may have written it, so it counts only if it is one of this project's words.
+    Nor does it count against a keyword that took its place, as when a branch of the tree is moved.
     """
     entries, spelling = collection.annotations.entries, collection.spelling
     ours = {*spelling.of_all(words), *(w for e in entries for w in (*e.labels, *e.denied))}
-    count = 0
+    count, from_keywords = 0, collection.annotations.format == "keywords"
     for entry in entries:
         for word in spelling.of_all(deleted.get(entry.image, [])):
-            if word in ours and word not in entry.answered:
+            replaced = from_keywords and word in entry.labels
+            if word in ours and word not in entry.answered and not replaced:
                 entry.settle(word, False, correction=True)
                 count += 1
     if count:
