@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tagsmith.app.archive import Archive
-from tagsmith.core.bundle import NEVER, WordRecord
+from tagsmith.core.bundle import WordRecord
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN
 from tagsmith.datasets.preparation import build_manifest
@@ -19,10 +19,9 @@ from tagsmith.fusion.questions import questions
 from tagsmith.fusion.sampling import learning_rows
 from tagsmith.labels.answers import Answer
 from tagsmith.labels.vocabulary import Spelling
-from tagsmith.learning.bundling import word_record
 from tagsmith.learning.cells import Cells
 from tagsmith.learning.omissions import omission_rate
-from tagsmith.learning.thresholds import best_f1_thresholds
+from tagsmith.learning.tradeoff import Tradeoff
 from tagsmith.project.extracting import features_of
 from tagsmith.project.reading import read_collection
 from tagsmith.project.teaching import live_fusion
@@ -86,16 +85,16 @@ class Snapshot:
     def standing(self, word: int) -> Standing:
         if word not in self._standings:
             fit, cells = self._model.fitted(word), self.cells[self.sample, word]
-            threshold = (
-                NEVER if fit.withheld else float(best_f1_thresholds(fit.held_out[:, None])[0])
-            )
+            tradeoff = Tradeoff(fit.held_out, cells, self._omission, fit.withheld)
+            record = tradeoff.record(self.photos.word_targets.get(self.words[word]))
+            threshold = record.threshold
             p, unknown = self.in_sample(word), ~cells.known
             share = np.mean(p[unknown] >= threshold) if unknown.any() else 0
             every = self.cells[:, word]
             best = np.argsort(-p - fit.held_out)[:4]
             self._standings[word] = Standing(
                 self.words[word],
-                word_record(fit.held_out, cells, threshold, self._omission, fit.withheld),
+                record,
                 threshold,
                 count=int(every.yes.sum() + share * np.sum(~every.known)),
                 unsure=int(np.sum(unknown & (np.abs(p - 0.5) < 0.5 - UNSURE))),

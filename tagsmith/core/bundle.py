@@ -14,8 +14,9 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import read_json, write_json
 from tagsmith.core.hashing import file_hash
 from tagsmith.core.settings import Settings
+from tagsmith.core.targets import RecallLevel, Target
 
-FORMAT = 2
+FORMAT = 3
 RECORD, HEAD = "bundle.json", "head.safetensors"
 NEVER = 2.0
 
@@ -25,6 +26,8 @@ class Thresholds(Settings):
     """One for each label."""
     precision: dict[str, float] = {}
     """From a precision over all tags given, such as "0.90", to the threshold that reaches it."""
+    recall: dict[str, RecallLevel] = {}
+    """From a recall that each word should reach, such as "0.90", to their thresholds."""
 
 
 class Estimate(Settings):
@@ -43,6 +46,11 @@ class WordRecord(Settings):
     recall: Estimate | None = None
     withheld: str | None = None
     """Why the word is never given as a tag."""
+    threshold: float = NEVER
+    """At which the figures hold. It is that of the best F1, unless the word has a target."""
+    target: Target | None = None
+    shortfall: str | None = None
+    """Why the target is not met, or can't be measured."""
 
 
 class Bundle(Settings):
@@ -60,6 +68,8 @@ class Bundle(Settings):
     """Why a user's estimator, which was scored, can't tag from a bundle."""
     metrics: dict[str, dict[str, int | float]] = {}
     data_hash: str | None = None
+    trained_on: str | None = None
+    """The labelled photos that it learned from: see `core.trained_on`."""
     settings: dict[str, Any] = {}
     details: dict[str, Any] = {}
     files: dict[str, str] = {}
@@ -87,9 +97,11 @@ class Bundle(Settings):
         return {word: record.withheld for word, record in self.words.items() if record.withheld}
 
     def tag_thresholds(self, thresholds: float | list[float] | None = None) -> np.ndarray:
-        """One for each word, by default for the best F1. None reaches a withheld word's."""
-        chosen = self.thresholds.best_f1 if thresholds is None else thresholds
-        return np.where(np.isin(self.vocabulary, list(self.withheld)), NEVER, chosen)
+        """One for each word, by default its own. None reaches a withheld word's."""
+        if thresholds is None:
+            own = {word: record.threshold for word, record in self.words.items() if record.target}
+            thresholds = list(map(own.get, self.vocabulary, self.thresholds.best_f1))
+        return np.where(np.isin(self.vocabulary, list(self.withheld)), NEVER, thresholds)
 
     def save(self, folder: Path, arrays: Sequence[dict[str, np.ndarray]]) -> None:
         """`arrays` holds each step's."""

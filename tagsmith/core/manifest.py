@@ -10,6 +10,7 @@ import pandas as pd
 from tagsmith.core.files import atomic
 from tagsmith.core.hashing import digest
 from tagsmith.core.metrics import UNKNOWN
+from tagsmith.core.targets import Target
 
 SPLITS = ("train", "val", "test")
 WORD_COLUMNS = ("labels", "denied", "ignored", "answered", "corrected")
@@ -37,6 +38,8 @@ class Manifest:
     """Words that the label files don't know, and so say nothing of by leaving them out."""
     descriptions: dict[str, str] = field(default_factory=dict)
     """What some words mean, where the word alone doesn't say."""
+    word_targets: dict[str, Target] = field(default_factory=dict)
+    """The precision or recall that some words should reach."""
 
     def __len__(self) -> int:
         return len(self.images)
@@ -123,6 +126,7 @@ class Manifest:
         table = self.images.reset_index(drop=True)
         table.attrs = {"vocabulary": self.vocabulary, "open_words": self.open_words}
         table.attrs["descriptions"] = self.descriptions
+        table.attrs["word_targets"] = {w: dict(target) for w, target in self.word_targets.items()}
         with atomic(path) as temporary:
             table.to_parquet(temporary)
 
@@ -133,4 +137,5 @@ class Manifest:
         if "rest" not in table:  # as 0.1.0 wrote it
             added = (column for column in WORD_COLUMNS if column not in table)
             table = table.assign(rest="no", **dict.fromkeys(added, [()] * len(table)))
+        words["word_targets"] = {w: Target(**t) for w, t in words.get("word_targets", {}).items()}
         return cls(table, **words)

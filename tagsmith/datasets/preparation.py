@@ -2,10 +2,11 @@
 
 import posixpath
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 
-from tagsmith.core.errors import TagsmithError
+from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.manifest import WORD_COLUMNS, Manifest
 from tagsmith.core.words import label_key
 from tagsmith.datasets.ledger import Ledger
@@ -18,6 +19,7 @@ from tagsmith.photos.duplicates import duplicate_groups
 
 ENOUGH_TO_SET_ASIDE = 50
 """Fewer keyworded photos are all learned from: a handful would measure nothing."""
+Setting = TypeVar("Setting")
 
 
 def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Path) -> Manifest:
@@ -41,8 +43,13 @@ def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Pa
     rest = "omitted" if annotations.are_keywords else annotations.unlisted
     images["rest"] = [rest if entry.listed else "unknown" for entry in entries]
     in_files = _words_in_files(annotations)
-    described = _descriptions(settings, collection.spelling)
-    return Manifest(images, vocabulary, [w for w in vocabulary if w not in in_files], described)
+    return Manifest(
+        images,
+        vocabulary,
+        open_words=[word for word in vocabulary if word not in in_files],
+        descriptions=_respelt(settings.descriptions, collection.spelling),
+        word_targets=_respelt(settings.targets, collection.spelling),
+    )
 
 
 def _splits(
@@ -85,11 +92,11 @@ def _vocabulary(collection: Collection, splits: list[str], settings: DatasetSett
     return collection.spelling.of_all([*kept, *settings.words, *sorted(taught)])
 
 
-def _descriptions(settings: DatasetSettings, spelling: Spelling) -> dict[str, str]:
-    """A word's own description comes before one that it had under another name."""
-    own_last = sorted(settings.descriptions, key=lambda w: label_key(spelling(w)) == label_key(w))
-    described = {spelling(word): settings.descriptions[word] for word in own_last}
-    return {word: text for word, text in described.items() if word and text}
+def _respelt(by_word: dict[str, Setting], spelling: Spelling) -> dict[str, Setting]:
+    """A word's own setting comes before one that it had under another name."""
+    own_last = sorted(by_word, key=lambda w: label_key(spelling(w)) == label_key(w))
+    respelt = {spelling(word): by_word[word] for word in own_last}
+    return {word: setting for word, setting in respelt.items() if word and setting}
 
 
 def _words_in_files(annotations: Annotations) -> set[str]:
@@ -106,4 +113,9 @@ def require_words(manifest: Manifest) -> None:
         raise TagsmithError(
             "there is no word to learn; add one with `tagsmith review` or under `words` in "
             "params.yaml, give some photos labels, or lower min_count"
+        )
+    if strangers := [word for word in manifest.word_targets if word not in manifest.vocabulary]:
+        raise TagsmithError(
+            f"params.yaml has targets for {listing(map(repr, strangers))}, but the words are "
+            f"{listing(map(repr, manifest.vocabulary), 20)}"
         )

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from tagsmith.core.settings import Settings
+from tagsmith.core.targets import Target
 from tagsmith.labels.options import LabelOptions
 
 
@@ -36,6 +37,7 @@ class DatasetSettings(Settings):
     synonyms: dict[str, str | None] = {}
     words: list[str] = []
     descriptions: dict[str, str] = {}
+    targets: dict[str, Target] = {}
     min_count: int = Field(default=0, ge=0)
     max_labels: int | None = Field(default=None, ge=1)
     split: SplitSettings = SplitSettings()

@@ -1,58 +1,54 @@
 """From a trained method to its bundle's record: thresholds and validation figures."""
 
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from tagsmith.core.bundle import NEVER, Bundle, Thresholds, WordRecord
+from tagsmith.core import trained_on
+from tagsmith.core.bundle import Bundle, Thresholds
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN, summary
 from tagsmith.learning.cells import Cells
 from tagsmith.learning.crossfit import cross_fit
-from tagsmith.learning.estimates import estimated_precision_thresholds, word_estimates
+from tagsmith.learning.estimates import estimated_precision_thresholds
 from tagsmith.learning.omissions import omission_rate
 from tagsmith.learning.protocol import Trained
 from tagsmith.learning.steps.step import bundle_of
 from tagsmith.learning.thresholds import best_f1_thresholds, precision_thresholds
+from tagsmith.learning.tradeoff import Tradeoff, recall_levels
 
 
 def describe(method: str, trained: Trained, manifest: Manifest, settings: dict[str, Any]) -> Bundle:
     known = trained.images.only("train", "val")
     scores = trained.scores[~trained.images.rows_in("test")]
-    cells, best_f1 = Cells.of_photos(known), best_f1_thresholds(scores).astype(float).round(6)
-    records = _word_records(scores, cells, best_f1, trained.withheld)
+    cells = Cells.of_photos(known)
+    omission = omission_rate(scores, cells)
+    tradeoffs = {
+        word: Tradeoff(scores[:, k], cells[:, k], omission, trained.withheld.get(k))
+        for k, word in enumerate(manifest.vocabulary)
+    }
     return bundle_of(
         trained.encoders,
         trained.steps,
         method=method,
         vocabulary=manifest.vocabulary,
         thresholds=Thresholds(
-            best_f1=best_f1.tolist(), precision=_precision_thresholds(known, cells, scores)
+            best_f1=[tradeoff.best_f1 for tradeoff in tradeoffs.values()],
+            precision=_precision_thresholds(known, cells, scores),
+            recall=recall_levels(tradeoffs),
         ),
-        words=dict(zip(manifest.vocabulary, records, strict=True)),
+        words={word: t.record(manifest.word_targets.get(word)) for word, t in tradeoffs.items()},
         metrics={"val": _validation_figures(known, scores)},
         unusable=trained.unusable,
         data_hash=manifest.content_hash(),
+        trained_on=trained_on.as_text(_labelled(manifest.only("train", "val")).hashes),
         settings=settings,
         details=trained.details,
     )
 
 
-def _word_records(
-    scores: np.ndarray, cells: Cells, thresholds: np.ndarray, withheld: Mapping[int, str]
-) -> Iterator[WordRecord]:
-    omission = omission_rate(scores, cells)
-    for word, best in enumerate(thresholds):
-        yield word_record(scores[:, word], cells[:, word], best, omission, withheld.get(word))
-
-
-def word_record(
-    scores: np.ndarray, cells: Cells, threshold: float, omission: float, withheld: str | None
-) -> WordRecord:
-    precision, recall = word_estimates(scores, cells, NEVER if withheld else threshold, omission)
-    yes, no = int(cells.yes.sum()), int(cells.no.sum())
-    return WordRecord(yes=yes, no=no, precision=precision, recall=recall, withheld=withheld)
+def _labelled(photos: Manifest) -> Manifest:
+    return photos.where((photos.assumed_targets() != UNKNOWN).any(axis=1))
 
 
 def _precision_thresholds(known: Manifest, cells: Cells, scores: np.ndarray) -> dict[str, float]:

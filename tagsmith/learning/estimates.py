@@ -40,9 +40,9 @@ def word_estimates(
 
     `omission` is the `omission_rate` of all words.
     """
-    if not _enough(cells) or not (held_out >= threshold).any():
+    if not enough_answers(cells) or not (held_out >= threshold).any():
         return None, None
-    true, false = _drawn_counts(held_out, cells, threshold, omission)
+    true, false = drawn_counts(held_out, cells, threshold, omission)
     right = true[:, FIRST_TAGGED:].sum(axis=1)
     precision = _estimate(ratio(right, right + false[:, FIRST_TAGGED:].sum(axis=1)))
     return precision, _estimate(ratio(right, true.sum(axis=1)))
@@ -50,9 +50,9 @@ def word_estimates(
 
 def estimated_precision_thresholds(held_out: np.ndarray, cells: Cells) -> dict[str, float]:
     """Like `precision_thresholds`, where the known cells are too few or too chosen to count."""
-    if not _enough(cells):
+    if not enough_answers(cells):
         return {}
-    drawn = _drawn_counts(held_out, cells, 0.5, omission_rate(held_out, cells))
+    drawn = drawn_counts(held_out, cells, 0.5, omission_rate(held_out, cells))
     true, false = (counts[1:, ::-1].cumsum(axis=1)[:, ::-1] for counts in drawn)
     sure = np.quantile(ratio(true, true + false), 0.16, axis=0)  # one standard error below
     return {
@@ -62,12 +62,12 @@ def estimated_precision_thresholds(held_out: np.ndarray, cells: Cells) -> dict[s
     }
 
 
-def _enough(cells: Cells) -> bool:
+def enough_answers(cells: Cells) -> bool:
     yes = cells.yes & (cells.fair | cells.keyworded)
     return bool(min(yes.sum(), cells.no[cells.fair].sum()) >= LEAST_OF_EACH)
 
 
-def _drawn_counts(
+def drawn_counts(
     p: np.ndarray, cells: Cells, threshold: float, omission: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """How many cells of each bin are true, and false: the best guess, then plausible draws."""

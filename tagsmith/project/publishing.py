@@ -36,5 +36,8 @@ def publish(space: Workspace, result: Result) -> None:
         say(f"label correlations used: {trained.details['choices']['correlations']} ({tried})")
     for word, reason in model.bundle.withheld.items():
         say(f"{word!r} is withheld from tags: {reason}")
+    for word, record in model.bundle.words.items():
+        if record.shortfall:
+            say(f"{word!r}: {record.shortfall}")
     if trained.unusable:
         say(f"{method} is compared, but can't be handed over, since {trained.unusable}")
