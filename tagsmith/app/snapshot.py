@@ -55,7 +55,7 @@ class Snapshot:
         self.words, self.identities = photos.vocabulary, photos.hashes
         self.row_of = {identity: row for row, identity in enumerate(self.identities)}
         self.summary_rows, self.cells = archive.rows(self.identities), Cells.of_photos(photos)
-        self.spelling = Spelling(self.words, space.settings.synonyms)
+        self.spelling = Spelling.among(self.words, photos.places, space.settings.synonyms)
         self._standings: dict[int, Standing] = {}
         self.sample, self._omission = np.zeros(0, int), 1.0
         """The rows that the model has learned from."""

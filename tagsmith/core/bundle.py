@@ -57,6 +57,8 @@ class Bundle(Settings):
     format: int = FORMAT
     method: str
     vocabulary: list[str]
+    places: dict[str, list[str]] = {}
+    """The levels of the words that have a place in the user's keyword tree, from its root."""
     encoders: list[Encoder]
     steps: list[str]
     """What turns the encoders' vectors into probabilities. The arrays are in `HEAD`."""

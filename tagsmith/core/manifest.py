@@ -9,6 +9,7 @@ import pandas as pd
 
 from tagsmith.core.files import atomic
 from tagsmith.core.hashing import digest
+from tagsmith.core.keyword_paths import leaf_of
 from tagsmith.core.metrics import UNKNOWN
 from tagsmith.core.targets import Target
 
@@ -40,6 +41,8 @@ class Manifest:
     """What some words mean, where the word alone doesn't say."""
     word_targets: dict[str, Target] = field(default_factory=dict)
     """The precision or recall that some words should reach."""
+    places: dict[str, list[str]] = field(default_factory=dict)
+    """The levels of the words that have a place in the user's keyword tree, from its root."""
 
     def __len__(self) -> int:
         return len(self.images)
@@ -54,7 +57,7 @@ class Manifest:
 
     @property
     def meanings(self) -> list[str]:
-        return [self.descriptions.get(word, word) for word in self.vocabulary]
+        return [self.descriptions.get(word, leaf_of(word)) for word in self.vocabulary]
 
     def paths(self, root: Path) -> list[Path]:
         return [root / path for path in self.images["path"]]
@@ -125,8 +128,8 @@ class Manifest:
     def save(self, path: Path) -> None:
         table = self.images.reset_index(drop=True)
         table.attrs = {"vocabulary": self.vocabulary, "open_words": self.open_words}
-        table.attrs["descriptions"] = self.descriptions
         table.attrs["word_targets"] = {w: dict(target) for w, target in self.word_targets.items()}
+        table.attrs |= {"descriptions": self.descriptions, "places": self.places}
         with atomic(path) as temporary:
             table.to_parquet(temporary)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.hashing import digest
 from tagsmith.labels.annotations import Annotations, Problem
+from tagsmith.labels.tree import Tree
 from tagsmith.labels.vocabulary import Spelling, unify
 from tagsmith.photos.inventory import PhotoFacts, survey
 
@@ -25,7 +26,8 @@ class Collection:
             [value for key, value in vars(e).items() if key != "place"] for e in said.entries
         ]
         problems = [(problem.kind, problem.path) for problem in said.problems]
-        return digest(entries, [facts.identity for facts in self.facts], problems, said.unlisted)
+        identities = [facts.identity for facts in self.facts]
+        return digest(entries, identities, problems, said.unlisted, *self.spelling.tree.paths)
 
 
 def collect(
@@ -33,9 +35,10 @@ def collect(
     annotations: Annotations,
     synonyms: Mapping[str, str | None],
     surveyed: Mapping[str, PhotoFacts] | None = None,
+    tree: Tree | None = None,
 ) -> Collection:
     """Give each word one spelling, and set aside the photos that can't be read."""
-    spelling = unify(annotations, synonyms)
+    spelling = unify(annotations, synonyms, tree)
     surveyed = surveyed or survey_folder(root, [entry.image for entry in annotations.entries])
     pairs = [(entry, surveyed[entry.image]) for entry in annotations.entries]
     unreadable = [Problem("unreadable", e.image, facts.error) for e, facts in pairs if facts.error]

@@ -32,6 +32,7 @@ def describe(method: str, trained: Trained, manifest: Manifest, settings: dict[s
         trained.steps,
         method=method,
         vocabulary=manifest.vocabulary,
+        places=manifest.places,
         thresholds=Thresholds(
             best_f1=[tradeoff.best_f1 for tradeoff in tradeoffs.values()],
             precision=_precision_thresholds(known, cells, scores),

@@ -12,6 +12,7 @@ from tagsmith.labels.reading import read_labels
 from tagsmith.labels.renames import Names
 from tagsmith.labels.settling import settle, settle_deletions
 from tagsmith.photos.inventory import PhotoFacts
+from tagsmith.project.naming import remember_names, tree_of
 from tagsmith.project.workspace import Workspace
 
 BENCHMARKS = {"corel5k": corel5k, "labelme": siftflow, "voc2007": voc, "voc2012": voc}
@@ -32,9 +33,12 @@ def read_collection(space: Workspace, only: Container[str] | None = None) -> Col
         surveyed = survey_folder(root, index.images)
         names = _names(space, surveyed)
         annotations, deleted = _read_every_photo(space, index, names), deleted_tags(index)
-    collection = collect(root, annotations, settings.synonyms, surveyed)
+    tree = tree_of(space, annotations)
+    collection = collect(root, annotations, settings.synonyms, surveyed, tree)
     settle(collection, names, space.answers, space.corrections)
     settle_deletions(collection, deleted, settings.words)
+    if only is None:
+        remember_names(space, tree)
     if space.in_place and not benchmark and only is None:
         names.save()
     return collection

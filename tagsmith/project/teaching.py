@@ -30,7 +30,9 @@ class Teaching:
     def __init__(self, space: Workspace, manifest: Manifest, word: str) -> None:
         """`word` may be new to the project."""
         self.space, self._state = space, space.state_of_labels()
-        self._spelling = Spelling(manifest.vocabulary, space.settings.synonyms)
+        self._spelling = Spelling.among(
+            manifest.vocabulary, manifest.places, space.settings.synonyms
+        )
         if not (word := self._spelling(typed := word)):
             raise TagsmithError(f"`synonyms` in params.yaml drops the word {typed!r}")
         photos = manifest.only("train", "val")

@@ -10,11 +10,11 @@ import numpy as np
 from tagsmith.core import metrics
 from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.words import label_key
 from tagsmith.labels.annotations import Annotations, Entry, Unlisted
 from tagsmith.labels.in_memory import as_file
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
+from tagsmith.labels.vocabulary import Spelling, labels_in
 from tagsmith.photos.in_memory import Images, each_image
 from tagsmith.tagging.scoring import Named
 
@@ -72,7 +72,8 @@ def at_target_precision(
 
 
 def _targets(bundle: Bundle, truth: Annotations) -> np.ndarray:
-    column = {label_key(word): number for number, word in enumerate(bundle.vocabulary)}
+    spelling = Spelling.among(bundle.vocabulary, bundle.places, labels=labels_in(truth))
+    column = {word: number for number, word in enumerate(bundle.vocabulary)}
     rest = 0 if truth.unlisted == "no" or truth.are_keywords else metrics.UNKNOWN
     targets = np.full((len(truth.entries), len(column)), rest, np.int8)
     for row, entry in enumerate(truth.entries):
@@ -81,5 +82,5 @@ def _targets(bundle: Bundle, truth: Annotations) -> np.ndarray:
             (0, entry.denied),
             (1, entry.labels),
         ):
-            targets[row, [column[key] for key in map(label_key, words) if key in column]] = value
+            targets[row, [column[w] for w in map(spelling, words) if w in column]] = value
     return targets

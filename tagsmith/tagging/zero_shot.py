@@ -7,10 +7,11 @@ import numpy as np
 
 from tagsmith.core.bundle import Bundle, Thresholds
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.words import label_key, tidy
+from tagsmith.core.keyword_paths import leaf_of
 from tagsmith.encoders.backbones import find_weights
 from tagsmith.encoders.extractors import stock_encoder
 from tagsmith.encoders.text import BACKBONE, embed_words
+from tagsmith.labels.vocabulary import Spelling
 from tagsmith.learning.steps.calibration import Calibration
 from tagsmith.learning.steps.linear import Columns, Linear, Normalise
 from tagsmith.learning.steps.step import Step, bundle_of
@@ -37,10 +38,10 @@ def zero_shot_steps(words: Sequence[str]) -> list[Step]:
 def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
     if folder.exists():
         raise TagsmithError(f"{folder} exists; choose a new folder for the bundle")
-    vocabulary = list({label_key(word): tidy(word) for word in words if tidy(word)}.values())
-    if not vocabulary:
+    spelling = Spelling(words, synonyms={})
+    if not (vocabulary := spelling.of_all(words)):
         raise TagsmithError("no words were given")
-    steps = zero_shot_steps(vocabulary)
+    steps = zero_shot_steps(list(map(leaf_of, vocabulary)))
     encoder = stock_encoder(find_weights(BACKBONE), "int8")
     thresholds = Thresholds(best_f1=[0.5] * len(vocabulary))
     bundle = bundle_of(
@@ -48,6 +49,7 @@ def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
         steps,
         method="zero-shot",
         vocabulary=vocabulary,
+        places=spelling.places(vocabulary),
         thresholds=thresholds,
         measured=False,
     )
