@@ -22,7 +22,7 @@ class Ledger:
         self._splits = {key: split for *keys, split in sorted(self._rows) for key in keys}
 
     def split_of(self, path: str, photo: PhotoFacts) -> str | None:
-        """A photo is known by its picture or its name, so it may be renamed or retouched."""
+        """A photo is known by its picture, its twin's or its name, so any of them may change."""
         keys = *_content_keys(photo), digest(path)
         return next(filter(None, map(self._splits.get, keys)), None)
 
@@ -34,5 +34,5 @@ class Ledger:
         write_text(self._file, "\n".join([self._heading, *sorted(map(" ".join, rows)), ""]))
 
 
-def _content_keys(photo: PhotoFacts) -> tuple[str, str]:
-    return photo.identity[:16], photo.file_hash[:16]
+def _content_keys(photo: PhotoFacts) -> list[str]:
+    return [key[:16] for key in (photo.identity, photo.file_hash, *photo.aliases)]

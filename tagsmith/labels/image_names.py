@@ -3,12 +3,13 @@
 import os
 import posixpath
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.photos.walking import is_image, walk
+from tagsmith.photos.kinds import is_image
+from tagsmith.photos.walking import Finder
 
 SPLIT_NAMES = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -28,26 +29,54 @@ def split_named(name: str) -> str | None:
 
 
 class ImageIndex:
-    def __init__(self, folder: Path) -> None:
+    """`tops` names the links by which `folder` gathers several folders, if it does."""
+
+    def __init__(self, folder: Path, exclude: Sequence[str] = (), tops: Sequence[str] = ()) -> None:
         if not folder.is_dir():
             raise TagsmithError(f"{folder} is not a folder")
-        self.folder = folder
-        start = len(os.path.join(folder, ""))
-        self.files = [path[start:].replace(os.sep, "/") for path in walk(folder)]
-        self.images = [path for path in self.files if is_image(path)]
+        self.folder, self._tops = folder, [f"{top}/" for top in tops]
+        finder, below = Finder(exclude), self._below
+        files = list(finder.files(folder))
+        self.files = below(files)
+        self.images = below(filter(is_image, finder.photos_among(files)))
+        self.twins = dict(zip(below(finder.twins), map(below, finder.twins.values()), strict=True))
+        """The RAW files that some images stand for."""
+        self.left_out = str(finder.left_out)
+        self.excluded = set(below(finder.excluded_images()))
+        """These can be found by name too, so that their labels never go to a namesake."""
         if not self.images:
-            raise TagsmithError(f"{folder} holds no images")
+            only = f", only {self.left_out}" if self.left_out else ""
+            raise TagsmithError(f"{', '.join(tops) or folder} holds no images{only}")
+        self._stands_for = {twin: image for image, twins in self.twins.items() for twin in twins}
         self._moved: dict[str, str] = {}
         self._folders_of: dict[str, list[str]] = {}
         self._folders: set[str] = set()
         # A label file may drop the extension, and a spreadsheet then drops leading zeros.
         self._by_name: list[dict[str, dict[str, list[str]]]] = [{}, {}, {}]
-        self._add(self.images)
+        self._add([*self.images, *self._stands_for, *self.excluded])
+
+    def _below(self, paths: Iterable[str]) -> list[str]:
+        start = len(os.path.join(self.folder, ""))
+        return [path[start:].replace(os.sep, "/") for path in paths]
+
+    def files_of(self, image: str) -> list[Path]:
+        return [self.folder / name for name in (image, *self.twins.get(image, ()))]
+
+    def below_its_top(self, image: str) -> str:
+        """Its path below the folder that the user named."""
+        return image.removeprefix(next(filter(image.startswith, self._tops), ""))
 
     def add_former_names(self, moved: Mapping[str, str]) -> None:
         """Have paths that are gone found again. `moved` says where each photo is now."""
         self._moved |= moved
-        self._add(moved)
+        twins = {
+            posixpath.splitext(former)[0] + posixpath.splitext(twin)[1]: former
+            for former, path in moved.items()
+            for twin in self.twins.get(path, ())
+        }
+        twins = {twin: former for twin, former in twins.items() if twin not in self._folders_of}
+        self._stands_for |= {twin: former for twin, former in twins.items() if twin not in moved}
+        self._add([*moved, *twins])
 
     def now_at(self, path: str) -> str:
         return self._moved.get(path, path)
@@ -85,7 +114,7 @@ class ImageIndex:
     def find(self, name: str, place: str = "") -> str | None:
         """The image whose path ends as `name` does, or the other way round."""
         if (plain := name.strip().replace("\\", "/")) in self._folders_of:
-            return plain
+            return self._stands_for.get(plain, plain)
         folders = _parts(name)[:-1]
         candidates = self._namesakes(name, folders[-1:])
         depths = {path: self._depth(folders, self._folders_of[path]) for path in candidates}
@@ -105,6 +134,7 @@ class ImageIndex:
         return self._only(_best(ranks), repr(annotation))
 
     def _only(self, paths: list[str], name: str) -> str | None:
+        paths = [self._stands_for.get(p, p) for p in paths if p not in self.excluded] or paths[:1]
         if len(photos := sorted(set(map(self.now_at, paths)))) > 1:
             raise TagsmithError(
                 f"{name} could be {listing(photos)}; "

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -17,10 +17,13 @@ from tagsmith.labels.annotations import Entry
 class Names:
     """Which photo each path meant when it was last used, and a hash of the labels given with it.
 
-    `identities` gives the photo that is at each path now.
+    `identities` gives the photo that is at each path now. `aliases` pairs paths with the
+    identities of their twins.
     """
 
-    def __init__(self, file: Path, identities: Mapping[str, str]) -> None:
+    def __init__(
+        self, file: Path, identities: Mapping[str, str], aliases: Iterable[tuple[str, str]] = ()
+    ) -> None:
         self._file, self._identities = file, identities
         self._text = file.read_text(encoding="utf-8") if file.exists() else ""
         try:
@@ -29,7 +32,7 @@ class Names:
         except (ValueError, TypeError) as error:
             raise TagsmithError(f"{file} is damaged; restore it with git, or delete it") from error
         self._paths: dict[str, list[str]] = defaultdict(list)
-        for path, identity in identities.items():
+        for path, identity in (*identities.items(), *aliases):
             self._paths[identity].append(path)
         self._moved = self._find_moves()
 

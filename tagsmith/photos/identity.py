@@ -8,15 +8,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import Image
 from xxhash import xxh3_128
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.hashing import bytes_hash
-from tagsmith.photos.images import UnreadableImageError, as_pixels, decode, opened, read_file
+from tagsmith.photos import jpeg
+from tagsmith.photos.colours import conversion_for
+from tagsmith.photos.images import (
+    UnreadableImageError,
+    as_pixels,
+    decode,
+    opened_picture,
+    read_picture,
+)
+from tagsmith.photos.orientation import orientation_of
 
-START_OF_IMAGE, START_OF_SCAN, END_OF_IMAGE = b"\xff\xd8\xff", 0xDA, b"\xff\xd9"
-METADATA = {*range(0xE0, 0xEE), 0xEF, 0xFE}  # comments, and each APPn but Adobe's colour transform
 USUAL_SIZE = 224
 
 
@@ -24,17 +31,27 @@ class Photo:
     """A file that is read once, so that what is identified is what is decoded."""
 
     def __init__(self, source: Path | bytes) -> None:
-        self.content = read_file(source) if isinstance(source, Path) else source
-        self.is_jpeg = self.content.startswith(START_OF_IMAGE)
+        self._picture = read_picture(source)
+        self.content = self._picture.content
+        self.is_jpeg = self.content.startswith(jpeg.START)
         self._decoded: dict[int, Image.Image] = {}
 
     @cached_property
     def identity(self) -> str:
+        if self._picture.identity:
+            return self._picture.identity
         if self.is_jpeg:
-            return self._jpeg_identity()
+            orientation = self._picture.orientation or orientation_of(self._described)
+            return jpeg.picture_hash(self.content, orientation)
         image = self.decoded(USUAL_SIZE)
         form = image.mode, image.size, image.getpalette(), image.info.get("transparency")
         return xxh3_128(repr(form).encode() + image.tobytes()).hexdigest()
+
+    @cached_property
+    def rendition(self) -> str:
+        """What its vectors are cached under: the identity, and any colour profile but sRGB's."""
+        conversion = conversion_for(self._described)
+        return f"{self.identity}-{conversion.name}" if conversion else self.identity
 
     @property
     def file_hash(self) -> str:
@@ -42,29 +59,19 @@ class Photo:
 
     def decoded(self, size: int) -> Image.Image:
         if size not in self._decoded:
-            self._decoded[size] = decode(self.content, size)
+            self._decoded[size] = decode(self._picture, size)
         return self._decoded[size]
 
     def pixels(self, size: int) -> np.ndarray:
         return as_pixels(self.decoded(size), size)
 
-    def _jpeg_identity(self) -> str:
-        """From the compressed data, which costs next to nothing beside decoding it."""
-        with opened(self.content) as image:
-            orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-        picture = xxh3_128(bytes([int(orientation) if orientation in range(2, 9) else 1]))
-        content, at = memoryview(self.content), 2
-        while at + 4 < len(content) and (marker := content[at + 1]) != START_OF_SCAN:
-            if content[at] != 0xFF or marker in (0xFF, 0):  # padding
-                at += 1
-                continue
-            end = at + 2 + int.from_bytes(content[at + 2 : at + 4])
-            if marker not in METADATA:
-                picture.update(content[at:end])
-            at = end
-        end = self.content.find(END_OF_IMAGE, at)  # a trailer may follow, such as a phone's video
-        picture.update(content[at : end if end > 0 else None])
-        return picture.hexdigest()
+    @cached_property
+    def _described(self) -> Image.Image:
+        """For its metadata. A JPEG is not decoded for that."""
+        if not self.is_jpeg:
+            return self.decoded(USUAL_SIZE)
+        with opened_picture(self._picture) as image:
+            return image
 
 
 class ListedPhoto(NamedTuple):
@@ -72,11 +79,12 @@ class ListedPhoto(NamedTuple):
 
     path: Path
     identity: str
+    """With its colour profile, as in `Photo.rendition`."""
 
     def pixels(self, size: int) -> np.ndarray:
         """Refused for another picture, whose results would be cached under this identity."""
         try:
-            if (photo := Photo(self.path)).identity == self.identity:
+            if (photo := Photo(self.path)).rendition == self.identity:
                 return photo.pixels(size)
             reason = "it is another picture now"
         except UnreadableImageError as error:
@@ -84,5 +92,5 @@ class ListedPhoto(NamedTuple):
         raise TagsmithError(f"{self.path} changed during the run ({reason}); run it again")
 
 
-def listed_photos(paths: list[Path], identities: list[str]) -> list[ListedPhoto]:
-    return list(map(ListedPhoto, paths, identities))
+def listed_photos(paths: list[Path], renditions: list[str]) -> list[ListedPhoto]:
+    return list(map(ListedPhoto, paths, renditions))

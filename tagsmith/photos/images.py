@@ -5,35 +5,35 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageFile, ImageOps
+from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from tagsmith.core.errors import TagsmithError
+from tagsmith.photos import jpeg, jpeg_xl, png
+from tagsmith.photos.colours import conversion_for
+from tagsmith.photos.kinds import is_raw
+from tagsmith.photos.orientation import UPRIGHT, upright
+from tagsmith.photos.raw import Picture, looks_raw, raw_picture
 
 REDUCING_GAP = 3
 MAX_PIXELS = 500_000_000
 MAX_BYTES = 2 * 1024**3
-FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF", "HEIF")
+FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP", "AVIF", "HEIF", "JPEG2000")
+Source = Path | bytes | Picture
 
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors' XMP runs to megabytes
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # about odd metadata
 
 
 class UnreadableImageError(TagsmithError):
     """Its message is the reason alone; whoever reports it knows the path."""
-
-
-def read_file(path: Path) -> bytes:
-    check_size(path)
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise UnreadableImageError(error.strerror or str(error)) from error
 
 
 def check_size(path: Path) -> None:
@@ -51,34 +51,117 @@ def check_size(path: Path) -> None:
 
 
 @contextmanager
-def opened(source: Path | bytes) -> Iterator[ImageFile.ImageFile]:
-    """Open an image within the limits. Whatever goes wrong while it is read gets a reason."""
-    if isinstance(source, Path):
-        check_size(source)
-    too_large = f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels"
-    file = io.BytesIO(source) if isinstance(source, bytes) else source
+def _with_reasons() -> Iterator[None]:
     try:
-        with Image.open(file, formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise UnreadableImageError(too_large)
-            yield image
+        yield
     except UnreadableImageError:
         raise
     except Image.DecompressionBombError as error:
-        raise UnreadableImageError(too_large) from error
+        limit = f"{MAX_PIXELS // 10**6} megapixels"
+        raise UnreadableImageError(f"the image is over the limit of {limit}") from error
     except Image.UnidentifiedImageError as error:
         raise UnreadableImageError("not an image in a known format") from error
     except Exception as error:  # decoders fail on damaged files in every way there is
-        raise UnreadableImageError(f"can't be decoded: {str(error).strip()}") from error
+        refusal = getattr(error, "strerror", None)
+        raise UnreadableImageError(refusal or f"can't be decoded: {str(error).strip()}") from error
 
 
-def decode(source: Path | bytes, size: int) -> Image.Image:
+def read_picture(source: Source) -> Picture:
+    """A file's content or, for a RAW file, that of the picture which it shows."""
+    if isinstance(source, Picture):
+        return source
+    with _with_reasons(), _as_file(source) as file:
+        if picture := _if_raw(source, file):
+            return picture
+        file.seek(0)
+        return Picture(file.read())
+
+
+def _as_file(source: Path | bytes) -> BinaryIO:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    check_size(source)
+    return source.open("rb")
+
+
+def _if_raw(source: Path | bytes, file: BinaryIO) -> Picture | None:
+    named = isinstance(source, Path) and is_raw(source)
+    return raw_picture(source, MAX_PIXELS) if named or looks_raw(file) else None
+
+
+@contextmanager
+def opened(source: Path | bytes) -> Iterator[ImageFile.ImageFile]:
+    """Open an image within the limits. Whatever goes wrong while it is read gets a reason."""
+    with _with_reasons(), _as_file(source) as file:
+        picture = _if_raw(source, file)
+        with _open(io.BytesIO(picture.content) if picture else file) as image:
+            yield image
+
+
+@contextmanager
+def opened_picture(picture: Picture) -> Iterator[ImageFile.ImageFile]:
+    with _with_reasons(), _open(io.BytesIO(picture.content)) as image:
+        yield image
+
+
+def _open(file: BinaryIO) -> ImageFile.ImageFile:
+    file.seek(0)
+    if file.read(12).startswith(jpeg_xl.SIGNATURES):
+        return _open_jpeg_xl(_all_of(file))
+    try:
+        image = Image.open(file, formats=FORMATS)
+    except Exception:
+        image = Image.open(io.BytesIO(_without_odd_metadata(_all_of(file))), formats=FORMATS)
+    _check_pixels(image.width * image.height)
+    return image
+
+
+def _open_jpeg_xl(content: bytes) -> ImageFile.ImageFile:
+    import pillow_jxl
+
+    header = jpeg_xl.header_of(content)
+    _check_pixels(header.pixels)
+    image = pillow_jxl.JpegXLImagePlugin.JXLImageFile(io.BytesIO(content))
+    if header.orientation != UPRIGHT and not image.jpeg:
+        image.getexif()[ExifTags.Base.Orientation] = UPRIGHT  # the decoder has turned it
+    return image
+
+
+def _all_of(file: BinaryIO) -> bytes:
+    file.seek(0)
+    return file.read()
+
+
+def _check_pixels(count: int) -> None:
+    if count > MAX_PIXELS:
+        raise Image.DecompressionBombError
+
+
+def _without_odd_metadata(content: bytes) -> bytes:
+    """Pillow refuses a file for faults in it that viewers never see."""
+    if content.startswith(jpeg.START):
+        return jpeg.without_odd_metadata(content)
+    return png.without_odd_metadata(content) if content.startswith(png.START) else content
+
+
+def decode(source: Source, size: int) -> Image.Image:
     """Upright, in its own mode. A large JPEG is decoded only as finely as `size` needs."""
-    with opened(source) as image:
+    picture = read_picture(source)
+    try:
+        return _decode(picture, size)
+    except UnreadableImageError as error:
+        content = _without_odd_metadata(picture.content)
+        if content.startswith(jpeg.START) and "truncated" in str(error):
+            content = jpeg.ended(content)
+        if content == picture.content:
+            raise
+    return _decode(picture._replace(content=content), size)
+
+
+def _decode(picture: Picture, size: int) -> Image.Image:
+    with opened_picture(picture) as image:
         image.draft(None, (size, size))
-        ImageOps.exif_transpose(image, in_place=True)
-        image.load()
-        return image
+        return upright(image, picture.orientation)
 
 
 def load_image(source: Path | bytes, size: int) -> Image.Image:
@@ -91,18 +174,19 @@ def load_pixels(source: Path | bytes, size: int) -> np.ndarray:
 
 def as_pixels(image: Image.Image, size: int) -> np.ndarray:
     """size x size x 3 bytes. The picture is stretched, not cropped: tags lie at its edges too."""
-    stretched = as_rgb(image).resize((size, size), Image.Resampling.BICUBIC, None, REDUCING_GAP)
-    return np.asarray(stretched)
+    return np.asarray(as_rgb(image, stretched_to=size))
 
 
 def preprocessing(size: int) -> dict[str, object]:
     """`load_pixels` spelled out, for programs that have Pillow and no tagsmith."""
     steps = (
+        "of a RAW file, take the embedded preview",
         "image.draft(None, draft), which decodes a large JPEG or HEIC coarsely",
         "ImageOps.exif_transpose",
         "scale greys of over 8 bits so that the top of their even bit depth is 255",
         "lay any transparency over the background, and convert to RGB",
         "image.resize((size, size), resample, reducing_gap=reducing_gap)",
+        "convert any colour profile but sRGB's to sRGB: relative colorimetric, with black point",
         "stack as uint8, images x size x size x 3",
     )
     return {
@@ -115,14 +199,19 @@ def preprocessing(size: int) -> dict[str, object]:
     }
 
 
-def as_rgb(image: Image.Image) -> Image.Image:
+def as_rgb(image: Image.Image, stretched_to: int | None = None) -> Image.Image:
+    """In sRGB. Colours are converted last, when there are fewest pixels."""
+    to_srgb = conversion_for(image)
     try:
         if image.mode.startswith(("I", "F")):
             image = _as_bytes(image)
         if image.has_transparency_data:
             white = Image.new("RGBA", image.size, "white")
             image = Image.alpha_composite(white, image.convert("RGBA"))
-        return image.convert("RGB")
+        image = image.convert(to_srgb.mode if to_srgb else "RGB")
+        if side := stretched_to:
+            image = image.resize((side, side), Image.Resampling.BICUBIC, None, REDUCING_GAP)
+        return to_srgb(image) if to_srgb else image
     except (ValueError, OSError) as error:
         raise UnreadableImageError(f"can't be decoded: {error}") from error
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.photos.images import UnreadableImageError, as_pixels, load_pixels
+from tagsmith.photos.orientation import upright
 from tagsmith.photos.places import Place
 from tagsmith.photos.s3 import S3Object
 from tagsmith.photos.walking import image_files
@@ -48,7 +49,7 @@ def pixels_of(image: Path | InMemory, size: int) -> np.ndarray:
         # It is still untouched on disk, so it can get exactly its file's tags.
         return load_pixels(Path(image.filename), size)  # type: ignore[attr-defined]
     try:
-        return as_pixels(ImageOps.exif_transpose(image), size)
+        return as_pixels(upright(image), size)
     except (OSError, ValueError) as error:
         raise UnreadableImageError(f"can't be decoded: {error}") from error
 

@@ -1,41 +1,129 @@
-"""Finding image files."""
+"""Finding photos, and keeping count of what else is there."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, chain, groupby
 from pathlib import Path
+from typing import TypeVar
 
+from tagsmith.cache.files import per_file
+from tagsmith.photos.exclusions import Excluder, excluder, patterns_for
+from tagsmith.photos.kinds import SUFFIXES, is_companion, is_housekeeping, is_image
+from tagsmith.photos.left_out import LeftOut
 from tagsmith.photos.s3 import S3Object, is_s3, object_at, objects_below
+from tagsmith.photos.twins import exif_times, twins_among
 
-SUFFIXES = frozenset(
-    ".jpg .jpeg .jpe .jfif .png .gif .webp .tif .tiff .bmp .heic .heif .hif .avif".split()  # noqa: SIM905
-)
-HOUSEKEEPING_FOLDERS = frozenset({"@eaDir", "__MACOSX", "$RECYCLE.BIN", "#recycle"})
+__all__ = ["SUFFIXES", "Finder", "image_files", "is_image", "walk", "walk_s3"]
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+File = TypeVar("File", bound=str | S3Object)
 
 
-def walk(folder: Path) -> Iterator[str]:
-    """The paths of the visible files below a folder, sorted. Links are followed, but not loops.
+class Finder:
+    """As it goes, it notes what it leaves out, and the RAW twins of the photos that it gives."""
 
-    A folder that may not be entered, and a photo's broken link, are listed too, to be reported.
-    """
+    def __init__(self, exclude: Sequence[str] = ()) -> None:
+        self.exclude, self.left_out = exclude, LeftOut()
+        self.twins: dict[str, list[str]] = {}
 
-    def below(path: str, ancestors: frozenset[str]) -> Iterator[str]:
-        real = os.path.realpath(path)
-        if real in ancestors:
+    def files(self, folder: Path) -> Iterator[str]:
+        """The paths of the visible files below a folder, sorted. Links are followed, not loops.
+
+        A folder that may not be entered, and a photo's broken link, are listed too, to be reported.
+        """
+        return self._below(str(folder), "", frozenset(), excluder(self.exclude))
+
+    def _below(
+        self, path: str, inner: str, above: frozenset[str], excludes: Excluder
+    ) -> Iterator[str]:
+        if (real := os.path.realpath(path)) in above:
             return
         with os.scandir(path) as scan:
-            entries = sorted((e for e in scan if not _is_hidden(e.name)), key=lambda e: e.name)
+            entries = sorted(scan, key=lambda entry: entry.name)
         for entry in entries:
             child = os.path.join(path, entry.name)
-            if entry.is_symlink() and not os.path.exists(child):
-                yield from filter(is_image, [child])
-            elif entry.is_dir() and not _is_locked(child):
-                yield from below(child, ancestors | {real})
-            else:
+            is_broken = entry.is_symlink() and not os.path.exists(child)
+            end = "/" if not is_broken and entry.is_dir() else ""
+            if self._passes_over(child + end, entry.name, inner + entry.name + end, excludes):
+                continue
+            if end and not _is_locked(child):
+                yield from self._below(child, f"{inner}{entry.name}/", above | {real}, excludes)
+            elif not is_broken or is_image(child):
                 yield child
 
-    return below(str(folder), frozenset())
+    def _passes_over(self, path: str, name: str, inner: str, excludes: Excluder) -> bool:
+        if name.startswith("."):
+            return True
+        if inner.endswith("/") and is_housekeeping(name):
+            self.left_out.housekeeping.add(path)
+        elif excludes(inner):
+            if not is_companion(path):
+                self.left_out.excluded.add(path)
+        else:
+            return False
+        return True
+
+    def excluded_images(self) -> Iterator[str]:
+        for path in self.left_out.excluded:
+            is_open_folder = os.path.isdir(path) and not _is_locked(path)
+            yield from filter(is_image, walk(Path(path)) if is_open_folder else [path])
+
+    def objects(self, folder: str) -> Iterator[S3Object]:
+        """The visible files below a folder in S3, sorted."""
+        start, excludes = f"{folder.rstrip('/')}/", excluder(self.exclude)
+        for file in objects_below(start):
+            *folders, last = re.split(r"[/\\]", file.url.removeprefix(start))
+            inners = accumulate([*(f"{name}/" for name in folders), last])
+            steps = zip([*folders, last], inners, strict=True)
+            if last and not any(self._passes_over(start + i, n, i, excludes) for n, i in steps):
+                yield file
+
+    def photos_among(self, files: Iterable[File]) -> Iterator[File]:
+        """The file that stands for each photo, and any folder that can't be entered."""
+        return self._without_twins(filter(self._counts_as_photo, files))
+
+    def _counts_as_photo(self, file: str | S3Object) -> bool:
+        if is_image(str(file)) or os.path.isdir(str(file)):
+            return True
+        self.left_out.add(str(file))
+        return False
+
+    def _without_twins(self, files: Iterable[File]) -> Iterator[File]:
+        for _, run in groupby(files, lambda file: os.path.dirname(str(file))):
+            siblings = list(run)
+            twins = twins_among(map(str, siblings), lambda path: self._times(path))
+            self.twins |= twins
+            standing_back = set(chain.from_iterable(twins.values()))
+            yield from (file for file in siblings if str(file) not in standing_back)
+
+    @cached_property
+    def _times(self) -> Callable[[Path], list[str]]:
+        return per_file("times", exif_times)
+
+    def photos(self, paths: Paths) -> Iterator[str | S3Object]:
+        """The files named, and the photos below the folders named. Either may be in S3."""
+        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
+        return self._without_twins(chain.from_iterable(map(self._at, map(os.fspath, paths))))
+
+    def _at(self, path: str) -> Iterator[str | S3Object]:
+        if is_s3(path):
+            # S3 has no folders, so an address is one if there are files below it.
+            files = list(self.objects(path))
+            is_folder = files or any(seen.startswith(path) for seen in self.left_out.excluded)
+            yield from filter(self._counts_as_photo, files) if is_folder else [object_at(path)]
+        elif os.path.isdir(path):
+            excludes = excluder(patterns_for({"": Path(path)}, self.exclude))
+            below = self._below(str(Path(path)), "", frozenset(), excludes)
+            yield from filter(self._counts_as_photo, below)
+        elif self.exclude and self._excludes_named(Path(path)):
+            self.left_out.excluded.add(path)
+        else:
+            yield path
+
+    def _excludes_named(self, file: Path) -> bool:
+        """A shell's `*` names files too."""
+        return excluder(patterns_for({"": file.parent}, self.exclude))(file.name)
 
 
 def _is_locked(folder: str) -> bool:
@@ -43,41 +131,13 @@ def _is_locked(folder: str) -> bool:
     return not os.access(folder, os.R_OK | os.X_OK) and os.path.isdir(folder)
 
 
+def walk(folder: Path) -> Iterator[str]:
+    return Finder().files(folder)
+
+
 def walk_s3(folder: str) -> Iterator[S3Object]:
-    """The visible files below a folder in S3, sorted."""
-    start = f"{folder.rstrip('/')}/"
-    for file in objects_below(start):
-        names = re.split(r"[/\\]", file.url.removeprefix(start))
-        if names[-1] and not any(map(_is_hidden, names)):
-            yield file
-
-
-def _images_in_s3(url: str) -> Iterator[S3Object]:
-    """S3 has no folders, so an address is one if there are files below it."""
-    is_folder = False
-    for file in walk_s3(url):
-        is_folder = True
-        if is_image(file.url):
-            yield file
-    if not is_folder:
-        yield object_at(url)
-
-
-def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in HOUSEKEEPING_FOLDERS
-
-
-def is_image(path: str) -> bool:
-    return path[path.rfind(".") :].lower() in SUFFIXES
+    return Finder().objects(folder)
 
 
 def image_files(paths: Paths) -> Iterator[str | S3Object]:
-    """The files named, and the images below the folders named. Either may be in S3."""
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        if is_s3(path):
-            yield from _images_in_s3(str(path))
-        elif os.path.isdir(path):
-            # A folder that can't be entered is passed on too, to be reported.
-            yield from (file for file in walk(Path(path)) if is_image(file) or os.path.isdir(file))
-        else:
-            yield os.fspath(path)
+    return Finder().photos(paths)

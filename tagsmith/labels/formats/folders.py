@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from tagsmith.labels.annotations import Entry, Unlisted
+from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.source import LabelSource
 from tagsmith.photos.inventory import survey
 
@@ -10,12 +11,15 @@ UNLISTED: Unlisted = "unknown"
 
 
 def _labelled(source: LabelSource) -> dict[str, list[str]]:
-    splits = source.index.split_level
-    folders = {
-        image: [name for level, name in enumerate(image.split("/")[:-1]) if level != splits]
-        for image in source.index.images
-    }
-    return {image: labels for image, labels in folders.items() if labels}
+    index = source.index
+    return {image: labels for image in index.images if (labels := _folders_of(image, index))}
+
+
+def _folders_of(image: str, index: ImageIndex) -> list[str]:
+    """But for the one that names its split, and the one that the user named."""
+    top = image.count("/") - index.below_its_top(image).count("/")
+    levels = enumerate(image.split("/")[:-1])
+    return [name for level, name in levels if level >= top and level != index.split_level]
 
 
 def recognises(source: LabelSource) -> bool:
@@ -24,7 +28,7 @@ def recognises(source: LabelSource) -> bool:
 
 def read(source: LabelSource) -> list[Entry]:
     labelled = _labelled(source)
-    facts = survey(source.index.folder / image for image in labelled)
+    facts = survey((source.index.folder / image for image in labelled), quick=True)
     by_photo: dict[str, list[str]] = defaultdict(list)
     entries = []
     for (image, labels), photo in zip(labelled.items(), facts, strict=True):
