@@ -31,7 +31,7 @@ def measure() -> Iterator[Row]:
     )
     with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, TAGSMITH_CACHE=empty):
         train, val = np.split(np.arange(len(paths)), [TRAIN])
-        job = Job(listed_photos(paths, sample.hashes), targets, train, val, "cpu", Path(empty))
+        job = Job(listed_photos(paths, sample.renditions), targets, train, val, "cpu", Path(empty))
         ours = TRAIN * EPOCHS / timed(lambda: finetune(settings, job))[0]
     theirs = plain_rate(paths[:TRAIN], targets[:TRAIN], "cpu", epochs=1, last_block_only=True)
     yield compared(

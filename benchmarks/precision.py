@@ -43,9 +43,9 @@ def measure() -> Iterator[Row]:
 
 def _in_floats(shipped: Features, manifest: Manifest, dataset: str) -> Features:
     encoders = [_float_encoder(encoder.backbone) for encoder in shipped.encoders]
-    photos = listed_photos(manifest.paths(Path("data", dataset, "raw")), manifest.hashes)
+    photos = listed_photos(manifest.paths(Path("data", dataset, "raw")), manifest.renditions)
     matrix = np.hstack([embed(encoder, photos) for encoder in encoders])
-    return Features(matrix, manifest.hashes, encoders)
+    return Features(matrix, manifest.renditions, encoders)
 
 
 def _float_encoder(backbone: str) -> Encoder:

@@ -15,14 +15,14 @@ def main(space: Workspace, name: str) -> None:
     encoder = network.encoders[0].as_features(network.details["feature_width"])
     device = arithmetic_of(choose_device(space.params.device))
     if (
-        set(manifest.hashes)
-        - EmbeddingCache(encoder.run_on(device).key).get_many(manifest.hashes).keys()
+        set(manifest.renditions)
+        - EmbeddingCache(encoder.run_on(device).key).get_many(manifest.renditions).keys()
     ):
         device = "cpu"  # training didn't leave them here, and the graph runs on the CPU
     matrix = embed(
-        encoder.run_on(device), listed_photos(manifest.paths(space.images), manifest.hashes)
+        encoder.run_on(device), listed_photos(manifest.paths(space.images), manifest.renditions)
     )
-    Features(matrix, manifest.hashes, [encoder], device).save(space.features(f"{name}_tuned"))
+    Features(matrix, manifest.renditions, [encoder], device).save(space.features(f"{name}_tuned"))
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ def twins(images=3000):
 
 
 def listed(paths):
-    return [ListedPhoto(path, Photo(path).identity) for path in paths]
+    return [ListedPhoto(path, Photo(path).rendition) for path in paths]
 
 
 def needs(program):

@@ -13,7 +13,6 @@ import numpy as np
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import hush
 from tagsmith.labels.collection import survey_folder
-from tagsmith.labels.image_names import ImageIndex
 from tagsmith.learning.steps.step import unit_rows
 from tagsmith.photos.identity import ListedPhoto
 from tagsmith.project.extracting import embedded
@@ -49,16 +48,14 @@ def send_batches(space: Workspace, pipe: Connection) -> None:
 
 def _batches(space: Workspace) -> Iterator[Batch]:
     space.require_images()
-    paths = sorted(ImageIndex(space.images).images)
+    paths = sorted(space.index().images)
     random.Random(0).shuffle(paths)  # so that those done so far are a sample of the whole archive
     start, size = 0, FIRST_BATCH
     while part := paths[start : start + size]:
         began, facts = time.monotonic(), survey_folder(space.images, part)
         space.require_images()
         identities = {path: f.identity for path, f in facts.items() if not f.error}
-        photos = [
-            ListedPhoto(space.images / path, identity) for path, identity in identities.items()
-        ]
+        photos = [ListedPhoto(space.images / path, facts[path].rendition) for path in identities]
         features = embedded(space, photos, space.preset)
         summaries = features.matrix[:, : features.views[0][0]]
         unreadable = {path: f.error for path, f in facts.items() if f.error}

@@ -19,7 +19,7 @@ RECORD, MATRIX = "features.json", "features.safetensors"
 class Features:
     matrix: np.ndarray
     hashes: list[str]
-    """The identity of each row's photo."""
+    """The rendition of each row's photo, under which its vector is cached."""
     encoders: list[Encoder]
     device: str = "cpu"
     """Whose arithmetic made the vectors; see `Encoder.run_on`."""

@@ -25,6 +25,7 @@ class Manifest:
     | --- | --- |
     | id, path | its path below the data set's folder |
     | hash | its identity, which renaming it or rewriting its metadata leaves as it is |
+    | rendition | what its vectors are cached under: the identity, and any colour profile but sRGB |
     | group | a number that copies and near-copies share |
     | split | train, val or test |
     | labels, denied, ignored | the words that are yes, no and unknown outright |
@@ -54,6 +55,10 @@ class Manifest:
     @property
     def hashes(self) -> list[str]:
         return list(self.images["hash"])
+
+    @property
+    def renditions(self) -> list[str]:
+        return list(self.images.get("rendition", self.images["hash"]))  # earlier files lack it
 
     @property
     def meanings(self) -> list[str]:

@@ -37,6 +37,7 @@ def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Pa
     vocabulary = _vocabulary(collection, splits, settings)
 
     images = pd.DataFrame({"id": ids, "path": ids, "hash": identities, "group": groups})
+    images["rendition"] = [photo.rendition for photo in facts]
     images["split"], kept = splits, set(vocabulary)
     for column in WORD_COLUMNS:
         images[column] = [[w for w in getattr(entry, column) if w in kept] for entry in entries]

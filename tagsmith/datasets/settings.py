@@ -41,3 +41,5 @@ class DatasetSettings(Settings):
     min_count: int = Field(default=0, ge=0)
     max_labels: int | None = Field(default=None, ge=1)
     split: SplitSettings = SplitSettings()
+    folders: list[str] = []
+    exclude: list[str] = []

@@ -33,7 +33,7 @@ def _embed_batch(graph: Graph, size: int, batch: list[tuple[Place, str]]) -> lis
 def _same_photo(place: Place, identity: str) -> Photo:
     """Another picture's vector would stay in the cache under this identity for good."""
     try:
-        if (photo := Photo(fetched(place))).identity == identity:
+        if (photo := Photo(fetched(place))).rendition == identity:
             return photo
     except UnreadableImageError as error:
         raise TagsmithError(f"can't read {place} ({error}); every machine needs it") from error

@@ -1,4 +1,4 @@
-"""Embedding each photo once. Vectors are cached by the encoder's key and the photo's identity."""
+"""Embedding each photo once. Vectors are cached by the encoder's key and the photo's rendition."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

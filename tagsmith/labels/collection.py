@@ -26,8 +26,8 @@ class Collection:
             [value for key, value in vars(e).items() if key != "place"] for e in said.entries
         ]
         problems = [(problem.kind, problem.path) for problem in said.problems]
-        identities = [facts.identity for facts in self.facts]
-        return digest(entries, identities, problems, said.unlisted, *self.spelling.tree.paths)
+        renditions = [facts.rendition for facts in self.facts]
+        return digest(entries, renditions, problems, said.unlisted, *self.spelling.tree.paths)
 
 
 def collect(
@@ -55,8 +55,8 @@ def collect(
     return Collection(readable, [facts for _, facts in pairs if not facts.error], spelling)
 
 
-def survey_folder(root: Path, images: list[str]) -> dict[str, PhotoFacts]:
-    surveyed = survey(f"{root}/{image}" for image in images)
+def survey_folder(root: Path, images: list[str], *, quick: bool = False) -> dict[str, PhotoFacts]:
+    surveyed = survey((f"{root}/{image}" for image in images), quick=quick)
     return {
         image: facts if _is_text(image) else PhotoFacts(error="its name isn't UTF-8")
         for image, facts in zip(images, surveyed, strict=True)

@@ -9,39 +9,39 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.photos.walking import is_image
+from tagsmith.photos.folders import named, path_among
+from tagsmith.photos.kinds import is_image
 
 NAME = "labels.jsonl"
 
 
 @contextmanager
-def as_file(labels: Any, images: Path) -> Iterator[Path | None]:
+def as_file(labels: Any, *images: Path) -> Iterator[Path | None]:
     """A path as it is. Anything else as JSON Lines, so that it is read like any other table."""
     if labels is None or isinstance(labels, str | os.PathLike):
         yield None if labels is None else Path(labels).expanduser()
         return
+    folders = named(images)
     with TemporaryDirectory() as scratch:
-        rows = ({key: _below(images, cell) for key, cell in row.items()} for row in _rows(labels))
+        rows = ({key: _below(folders, cell) for key, cell in row.items()} for row in _rows(labels))
         lines = (json.dumps(row, ensure_ascii=False, default=_plain) + "\n" for row in rows)
         (file := Path(scratch, NAME)).write_text("".join(lines), encoding="utf-8")
         yield file
 
 
-def _below(images: Path, cell: Any) -> Any:
+def _below(folders: Mapping[str, Path], cell: Any) -> Any:
     """A photo's path from its folder, since no path of this machine belongs in a project."""
     if isinstance(cell, str | os.PathLike) and is_image(os.fspath(cell)):
-        return path_below(images, Path(cell))
+        return path_below(folders, Path(cell))
     return cell
 
 
-def path_below(images: Path, photo: Path) -> str:
+def path_below(folders: Mapping[str, Path], photo: Path) -> str:
     """`photo` may start from the photos' folder, from the working folder or from the root."""
-    if photo.is_absolute() or not (images / photo).exists():
-        for folder in (os.path.abspath(images), os.path.realpath(images)):
-            for path in (os.path.abspath(photo), os.path.realpath(photo)):
-                if Path(path).is_relative_to(folder):
-                    return Path(path).relative_to(folder).as_posix()
-    return photo.as_posix()
+    for name, folder in folders.items():
+        if photo.is_relative_to(name) and (folder / photo.relative_to(name)).exists():
+            return photo.as_posix()
+    return path_among(folders, photo) or photo.as_posix()
 
 
 def _rows(labels: Any) -> list[dict[str, Any]]:

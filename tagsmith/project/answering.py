@@ -32,7 +32,7 @@ def checked_word(word: object) -> str:
 def _answer(space: Workspace, word: str, photo: Path, applies: object) -> Answer:
     if applies is not None and not (np.isscalar(applies) and applies in (0, 1)):
         raise TagsmithError(f"the answer for {photo} is {applies!r}; give True, False or None")
-    path = path_below(space.images, photo.expanduser())
+    path = path_below(space.folders, photo.expanduser())
     if os.path.isabs(path) or ".." in Path(path).parts or not (space.images / path).is_file():
         raise TagsmithError(f"{photo} is not among the photos in {space.images.resolve()}")
     try:

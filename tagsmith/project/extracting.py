@@ -12,7 +12,8 @@ from tagsmith.project.workspace import Workspace
 
 
 def features_of(space: Workspace, manifest: Manifest, extractor: str) -> Features:
-    return embedded(space, listed_photos(manifest.paths(space.images), manifest.hashes), extractor)
+    photos = listed_photos(manifest.paths(space.images), manifest.renditions)
+    return embedded(space, photos, extractor)
 
 
 def embedded(space: Workspace, photos: list[ListedPhoto], extractor: str) -> Features:

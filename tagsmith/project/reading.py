@@ -11,6 +11,7 @@ from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.reading import read_labels
 from tagsmith.labels.renames import Names
 from tagsmith.labels.settling import settle, settle_deletions
+from tagsmith.labels.twins import survey_with_twins
 from tagsmith.photos.inventory import PhotoFacts
 from tagsmith.project.naming import remember_names, tree_of
 from tagsmith.project.workspace import Workspace
@@ -28,9 +29,9 @@ def read_collection(space: Workspace, only: Container[str] | None = None) -> Col
         surveyed = survey_folder(root, [entry.image for entry in annotations.entries])
         names, deleted = _names(space, surveyed), {}
     else:
-        index = ImageIndex(root)
+        index = space.index()
         index.images = [path for path in index.images if only is None or path in only]
-        surveyed = survey_folder(root, index.images)
+        surveyed, twins = survey_with_twins(index, space.twins)
         names = _names(space, surveyed)
         annotations, deleted = _read_every_photo(space, index, names), deleted_tags(index)
     tree = tree_of(space, annotations)
@@ -41,11 +42,14 @@ def read_collection(space: Workspace, only: Container[str] | None = None) -> Col
         remember_names(space, tree)
     if space.in_place and not benchmark and only is None:
         names.save()
+        twins.save()
     return collection
 
 
 def _names(space: Workspace, surveyed: Mapping[str, PhotoFacts]) -> Names:
-    return Names(space.names, {path: f.identity for path, f in surveyed.items() if not f.error})
+    identities = {path: f.identity for path, f in surveyed.items() if not f.error}
+    aliases = [(path, alias) for path, facts in surveyed.items() for alias in facts.aliases]
+    return Names(space.names, identities, aliases)
 
 
 def _read_every_photo(space: Workspace, index: ImageIndex, names: Names) -> Annotations:

@@ -9,6 +9,7 @@ from tagsmith.cache.files import file_state
 from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.settings import DatasetSettings, is_url
 from tagsmith.encoders.settings import ExtractorSettings
+from tagsmith.labels.image_names import ImageIndex
 from tagsmith.photos.s3 import S3Object, is_s3
 from tagsmith.project.settings import EstimatorSettings, Params, load_params
 
@@ -88,9 +89,18 @@ class Workspace:
     def images(self) -> Path:
         return self.local_source if self.local_source and self.in_place else self.data("raw")
 
+    @property
+    def folders(self) -> dict[str, Path]:
+        """The user's folders, by their paths below `images`."""
+        return {name: self.images / name for name in self.settings.folders or [""]}
+
+    def index(self) -> ImageIndex:
+        return ImageIndex(self.images, self.settings.exclude, self.settings.folders)
+
     def require_images(self) -> None:
-        if self.local_source and not self.local_source.exists():
-            raise TagsmithError(f"{self.local_source} leads nowhere; is its drive plugged in?")
+        for place in self.folders.values() if self.in_place else [self.local_source]:
+            if place and not place.exists():
+                raise TagsmithError(f"{place} leads nowhere; is its drive plugged in?")
 
     @property
     def manifest(self) -> Path:
@@ -133,6 +143,10 @@ class Workspace:
     @property
     def names(self) -> Path:
         return self.root / "names" / f"{self.name}.jsonl"
+
+    @property
+    def twins(self) -> Path:
+        return self.root / "names" / f"{self.name}.twins.txt"
 
     @property
     def best(self) -> Path:

@@ -32,12 +32,13 @@ def embed_files(model: Model, files: list[tuple[str, Place]]) -> Iterator[list[O
             if len(found) == len(caches):
                 return np.concatenate(found)
         photo = Photo(fetched(place))
-        old_key = {photo.identity: state if isinstance(place, S3Object) else photo.file_hash}
+        key, old_key = photo.rendition, state if isinstance(place, S3Object) else photo.file_hash
+        released = {key: old_key} if key == photo.identity else {}  # 0.1.0 applied no profile
         pixels, vectors = once(photo.pixels), []
         for graph, cache in zip(model.graphs, caches, strict=True):
-            cached = cache.get_many(old_key) or cache.released(old_key)
-            vectors.append(cached[photo.identity] if cached else graph(pixels(model.bundle.size)))
-        new.put((state, photo.identity, vectors))
+            cached = cache.get_many([key]) or cache.released(released)
+            vectors.append(cached[key] if cached else graph(pixels(model.bundle.size)))
+        new.put((state, key, vectors))
         return np.concatenate(vectors)
 
     for batch in timely_batches(threaded(or_error(embed), files), BATCH):

@@ -11,6 +11,7 @@ from tagsmith.cache.store import Store
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.parallel import batches, core_count
 from tagsmith.encoders import cluster
+from tagsmith.photos import inventory
 from tagsmith.photos.in_memory import InMemory
 from tagsmith.photos.places import Place, Shared, state_of
 from tagsmith.tagging.file_embedder import BATCH, embed_files
@@ -48,7 +49,7 @@ class Scorer:
 
     @cached_property
     def _store(self) -> Store:
-        return Store("scores", self.model.key)
+        return Store("scores", f"{self.model.key}-{inventory.VERSION}")
 
     def _score_files(self, places: list[Place]) -> Iterator[Outcome]:
         states = [state_of(place) for place in places]

@@ -38,7 +38,7 @@ class Job:
         targets = np.where(in_training[:, None], manifest.assumed_targets(), np.int8(UNKNOWN))
         rows = np.flatnonzero(in_training)
         train, stopping = next(folds(manifest.groups[rows], STOPPING_FOLDS))
-        photos = listed_photos(manifest.paths(root), manifest.hashes)
+        photos = listed_photos(manifest.paths(root), manifest.renditions)
         return cls(photos, targets, rows[train], rows[stopping], device, folder)
 
     @property
