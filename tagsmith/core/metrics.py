@@ -51,7 +51,7 @@ class Curve:
         ranked = weights[:, order]
         given = np.add.reduceat(ranked, starts, axis=1).cumsum(axis=1)
         right = np.add.reduceat(ranked * truth[order], starts, axis=1).cumsum(axis=1)
-        return cls(right / given, right / right[:, -1:])
+        return cls(ratio(right, given), ratio(right, right[:, -1:]))
 
     def average_precision(self) -> np.ndarray:
         return (np.diff(self.recall, axis=1, prepend=0) * self.precision).sum(axis=1)
@@ -114,14 +114,14 @@ def labels_that_occur(targets: np.ndarray) -> np.ndarray:
 def mean_precisions(
     targets: np.ndarray, scores: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """mAP and its 11-point form, over the labels that occur."""
-    labels = labels_that_occur(targets)
+    """mAP and its 11-point form, over the labels that occur in each draw."""
     exact, eleven_point = np.zeros(len(weights)), np.zeros(len(weights))
-    for label in labels:
+    for label in labels_that_occur(targets):
         curve = Curve.of(targets[:, label], scores[:, label], weights)
-        exact += curve.average_precision() / len(labels)
-        eleven_point += curve.interpolated().mean(axis=1) / len(labels)
-    return exact, eleven_point
+        exact += curve.average_precision()
+        eleven_point += curve.interpolated().mean(axis=1)
+    occurring = np.count_nonzero(weights @ (targets == 1), axis=1)
+    return ratio(exact, occurring), ratio(eleven_point, occurring)
 
 
 def average_precisions(targets: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -52,3 +52,32 @@ def test_the_interval_of_a_mean_matches_the_textbook():
     weights = bootstrap_weights(400)
     low, high = interval(weights @ values / weights.sum(axis=1))
     assert high - low == pytest.approx(2 * 1.96 * values.std() / 20, rel=0.15)
+
+
+def test_a_draw_gives_the_figures_of_the_images_that_it_keeps():
+    random = np.random.default_rng(0)
+    targets, scores = (random.random((30, 12)) < 0.05).astype(int), random.random((30, 12))
+    weights = bootstrap_weights(30)[:10]
+    drawn = metrics.figures(targets, scores, scores > 0.6, weights)
+    for draw, kept in enumerate(weights > 0):
+        alone = metrics.summary(targets[kept], scores[kept], scores[kept] > 0.6)
+        for name, values in drawn.items():
+            assert values[draw] == pytest.approx(alone[name], abs=1e-5)
+
+
+def test_intervals_of_map_cover_the_truth_where_most_words_are_rare():
+    random, weights = np.random.default_rng(0), bootstrap_weights(150)[:60]
+    shares, drawn = np.geomspace(0.003, 0.1, 30), []
+    for _ in range(150):
+        targets = (random.random((150, 30)) < shares).astype(int)
+        drawn.append(metrics.mean_precisions(targets, random.normal(2.5 * targets), weights)[0])
+    figures, (low, high) = np.array(drawn)[:, 0], np.transpose([interval(d) for d in drawn])
+    assert 0.9 < np.mean((low < figures.mean()) & (figures.mean() < high)) < 0.99
+    np.testing.assert_allclose((low + high) / 2, figures, atol=1e-4)
+
+
+def test_the_interval_of_a_share_stays_within_zero_and_one():
+    weights, one_miss = bootstrap_weights(20), np.arange(20) > 0
+    share = weights @ one_miss / weights.sum(axis=1)
+    assert (interval(1 - share)[0], interval(share)[1]) == (0, 1)
+    assert interval(100 * share)[1] > 95
