@@ -17,7 +17,7 @@ from tagsmith.papers.cm_supplement.networks import DoubleChannel, cm_supplement,
 from tagsmith.papers.training.examples import Examples, random_view
 from tagsmith.papers.training.finetuning import TunedNetwork, finetune
 from tagsmith.papers.training.job import Job
-from tagsmith.papers.training.loop import Trainer
+from tagsmith.papers.training.loop import Learner, Trainer
 from tagsmith.papers.training.losses import LOSSES
 from tagsmith.papers.training.settings import FinetuneSettings, TrainingSettings
 from tagsmith.papers.training.surgery import split_before_last_block
@@ -68,16 +68,17 @@ def test_augmentation_moves_pixels_only_within_each_image():
     assert len({tuple(row.tolist()) for row in moved[:, 0, :, 0] % 32}) > 3
 
 
-def trainer(**settings):
+def trainer(device="cpu", **settings):
     X, Y = toy_problem()
     torch.manual_seed(0)
     network = nn.Sequential(nn.Linear(20, 32), nn.ReLU(), nn.Dropout(0.3), nn.Linear(32, 6))
     settings = TrainingSettings(**{"learning_rate": 0.02, "epochs": 6} | settings)
     examples = Examples(torch.from_numpy(X)[:, None])
-    return Trainer(network, examples, Y, np.arange(200), np.arange(200, 300), settings)
+    return Trainer(network, examples, Y, np.arange(200), np.arange(200, 300), settings, device)
 
 
-def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, capsys):
+def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("tagsmith.papers.training.loop.SECONDS_BETWEEN_CHECKPOINTS", 0)
     whole, broken, resumed = (trainer(schedule="cosine") for _ in range(3))
     history = whole.fit(tmp_path / "whole.pt")
     calls = iter(range(45))
@@ -193,3 +194,25 @@ def test_a_card_runs_without_tf32_and_mps_without_channels_last(scenes):
         "tf32",
     )
     assert accelerated.memory_format("mps") == torch.contiguous_format
+
+
+def test_a_finished_run_goes_on_as_if_it_had_been_longer_from_the_start(tmp_path):
+    trainer(epochs=3).fit(tmp_path / "extended.pt")
+    extended = trainer().fit(tmp_path / "extended.pt")
+    assert extended.curves == trainer().fit(tmp_path / "whole.pt").curves
+
+
+def test_an_epoch_has_every_image_in_batches_of_one_size():
+    batches = Learner(nn.Identity()).batches(images=70, steps=3)
+    assert batches.shape == (3, 24)
+    assert batches.unique().tolist() == list(range(70))
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA card")
+@pytest.mark.parametrize("optimizer", ["adamw", "sgd"])
+def test_replayed_steps_learn_what_eager_ones_do(optimizer, tmp_path, monkeypatch):
+    settings = {"optimizer": optimizer, "schedule": "cosine"}
+    (replayed := trainer("cuda", **settings)).fit(tmp_path / "replayed.pt")
+    monkeypatch.setattr("tagsmith.papers.training.loop.Replayed", lambda step: step)
+    (eager := trainer("cuda", **settings)).fit(tmp_path / "eager.pt")
+    np.testing.assert_allclose(replayed.scores(eager.val), eager.scores(eager.val), atol=1e-3)

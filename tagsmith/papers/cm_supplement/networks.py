@@ -75,7 +75,7 @@ class DoubleChannel(nn.Module):
         self.rare = _channel(labels, dropout, first_kernel=12, third_kernel=5, pooled=5)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        mean = (self.common(pixels).sigmoid() + self.rare(pixels).sigmoid()) / 2
+        mean = (self.common(pixels).float().sigmoid() + self.rare(pixels).float().sigmoid()) / 2
         return mean.logit(eps=1e-7)
 
 

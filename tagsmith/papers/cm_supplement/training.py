@@ -17,7 +17,7 @@ from tagsmith.papers.cm_supplement.networks import (
     rarity,
 )
 from tagsmith.papers.cm_supplement.settings import ScratchSettings
-from tagsmith.papers.training.examples import decoded
+from tagsmith.papers.training.examples import Examples, decoded
 from tagsmith.papers.training.job import FittedNetwork, Job, scoring, start_at_prior
 from tagsmith.papers.training.loop import Learner, Trainer
 
@@ -31,7 +31,7 @@ def build(settings: ScratchSettings, labels: int) -> nn.Module:
     )
 
 
-def train_from_scratch(settings: ScratchSettings, job: Job) -> FittedNetwork:
+def scratch_trainer(settings: ScratchSettings, job: Job, examples: Examples) -> Trainer:
     torch.manual_seed(settings.seed)
     known = torch.from_numpy(job.targets[job.train])
     network = build(settings, labels=known.shape[1])
@@ -42,15 +42,19 @@ def train_from_scratch(settings: ScratchSettings, job: Job) -> FittedNetwork:
     if isinstance(network, DoubleChannel):
         learners = [Learner(network.common), Learner(network.rare, rarity(known))]
     scorer = nn.Sequential(network, scoring(settings.loss))
-    examples = decoded(job.photos, SIZE)
-    trainer = Trainer(
+    return Trainer(
         scorer, examples, job.targets, job.train, job.stopping, settings, job.device, learners
     )
+
+
+def train_from_scratch(settings: ScratchSettings, job: Job) -> FittedNetwork:
+    trainer = scratch_trainer(settings, job, decoded(job.photos, SIZE))
+    network = trainer.network.get_submodule("0")
     history = trainer.fit(job.checkpoint)
     scores = trainer.scores(job.rows)
 
     graph = job.folder / "network.onnx"
-    export_graph(scorer, blank_image(SIZE), graph, outputs=("scores",))
+    export_graph(trainer.network, blank_image(SIZE), graph, outputs=("scores",))
     encoder = Encoder(
         key=digest(file_hash(graph), version_of("loader")),
         graph=graph,

@@ -28,9 +28,14 @@ class Examples:
         fits = device == "cuda" and self.inputs.nbytes < torch.cuda.mem_get_info()[0] / 3
         return Examples(self.inputs.to(device)) if fits else self
 
+    @property
+    def device(self) -> torch.device:
+        return self.inputs.device
+
     def batch(self, rows: Tensor, device: str, augment: bool = False) -> Tensor:
-        views = torch.randint(self.inputs.shape[1] if augment else 1, rows.shape)
-        batch = self.inputs[rows, views].to(device)
+        views = self.inputs.shape[1]
+        chosen = rows * views + torch.randint_like(rows, views if augment else 1)
+        batch = self.inputs.flatten(0, 1).index_select(0, chosen).to(device)
         if batch.dtype == torch.uint8:
             return random_view(batch) if augment else batch
         return batch.contiguous(memory_format=memory_format(device)) if batch.ndim == 4 else batch
@@ -56,9 +61,10 @@ def decoded(photos: Sequence[ListedPhoto], size: int) -> Examples:
 def random_view(pixels: Tensor) -> Tensor:
     """Shift each image by up to an eighth, reflecting at the edges, and mirror half of them."""
     count, size, last = len(pixels), pixels.shape[1], pixels.shape[1] - 1
-    shifted = torch.arange(size) + torch.randint(-size // 8, size // 8 + 1, (2, count, 1))
-    ys, xs = last - (last - shifted.abs()).abs()
-    xs = torch.where(torch.rand(count, 1) < 0.5, last - xs, xs)
-    ys, xs = (ys + size * torch.arange(count)[:, None]).to(pixels.device), xs.to(pixels.device)
+    with pixels.device:
+        shifted = torch.arange(size) + torch.randint(-size // 8, size // 8 + 1, (2, count, 1))
+        ys, xs = last - (last - shifted.abs()).abs()
+        xs = torch.where(torch.rand(count, 1) < 0.5, last - xs, xs)
+        ys = ys + size * torch.arange(count)[:, None]
     sources = ys[:, :, None] * size + xs[:, None, :]
     return pixels.reshape(-1, 3).index_select(0, sources.flatten()).view_as(pixels)

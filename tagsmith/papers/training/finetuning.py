@@ -58,13 +58,32 @@ class TunedNetwork(nn.Module):
         return bag[:, 0], self.scoring(self.classifier(bag))
 
 
+def untuned(backbone: PretrainedNetwork, settings: FinetuneSettings, job: Job) -> TunedNetwork:
+    torch.manual_seed(settings.seed)
+    network = TunedNetwork(backbone, job.targets.shape[1], settings)
+    start_at_prior(network.classifier.linear, torch.from_numpy(job.targets[job.train]))
+    return network
+
+
+def tuning_trainer(
+    network: TunedNetwork, settings: FinetuneSettings, job: Job, examples: Examples
+) -> Trainer:
+    """`examples` are what the network's top takes in."""
+    head_rate = settings.head_learning_rate or settings.learning_rate
+    return Trainer(
+        nn.Sequential(network.top, network.classifier, network.scoring),
+        *(examples, job.targets, job.train, job.stopping, settings, job.device),
+        parameter_groups=[
+            {"params": [p for p in network.top.parameters() if p.requires_grad]},
+            {"params": list(network.classifier.parameters()), "lr": head_rate},
+        ],
+    )
+
+
 def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
     weights = find_weights(settings.backbone, settings.weights)
     backbone = load_network(weights)
-    torch.manual_seed(settings.seed)
-    labels = job.targets.shape[1]
-    network = TunedNetwork(backbone, labels, settings)
-    start_at_prior(network.classifier.linear, torch.from_numpy(job.targets[job.train]))
+    network, labels = untuned(backbone, settings, job), job.targets.shape[1]
     stock = Encoder(
         key=digest(
             weights.backbone, weights.hash, settings.tune, settings.crops, version_of("trunk")
@@ -82,15 +101,7 @@ def finetune(settings: FinetuneSettings, job: Job) -> FittedNetwork:
     else:
         examples = _frozen_outputs(network.trunk, stock, job, mirrored=settings.augment)
 
-    head_rate = settings.head_learning_rate or settings.learning_rate
-    trainer = Trainer(
-        nn.Sequential(network.top, network.classifier, network.scoring),
-        *(examples, job.targets, job.train, job.stopping, settings, job.device),
-        parameter_groups=[
-            {"params": [p for p in network.top.parameters() if p.requires_grad]},
-            {"params": list(network.classifier.parameters()), "lr": head_rate},
-        ],
-    )
+    trainer = tuning_trainer(network, settings, job, examples)
     history = trainer.fit(job.checkpoint)
     bags = trainer.outputs(network.top, job.rows)
     with torch.no_grad():

@@ -4,7 +4,8 @@ import io
 import math
 import time
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,9 +22,12 @@ from tagsmith.core.progress import progress, say
 from tagsmith.encoders.accelerated import full_precision, memory_format
 from tagsmith.papers.training.examples import Examples
 from tagsmith.papers.training.losses import LOSSES
+from tagsmith.papers.training.replay import Replayed
 from tagsmith.papers.training.settings import TrainingSettings
 
 WATCHED_TRAINING_IMAGES = 256
+SECONDS_BETWEEN_CHECKPOINTS = 30
+"""On a card, writing one takes as long as an epoch."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,13 @@ class Learner:
     module: nn.Module
     weights: Tensor | None = None
 
-    def epoch_order(self, images: int) -> Tensor:
+    def batches(self, images: int, steps: int) -> Tensor:
+        """An epoch's steps x images. A few images come twice, so that every batch is one size."""
         if self.weights is None:
-            return torch.randperm(images)
-        return torch.multinomial(self.weights, images, replacement=True)
+            order = torch.randperm(images)
+        else:
+            order = torch.multinomial(self.weights, images, replacement=True)
+        return torch.cat([order, order[: -images % steps]]).view(steps, -1)
 
 
 @dataclass
@@ -44,6 +51,9 @@ class History:
     curves: list[dict[str, float]] = field(default_factory=list)
     best_epoch: int = 0
     images_per_second: float = 0.0
+
+    def is_over(self, settings: TrainingSettings) -> bool:
+        return len(self.curves) >= min(settings.epochs, self.best_epoch + settings.patience)
 
 
 @dataclass
@@ -63,6 +73,7 @@ class Trainer:
     def __post_init__(self) -> None:
         self.network.to(self.device, memory_format=memory_format(self.device))  # type: ignore[call-overload]
         self.examples = self.examples.on(self.device)
+        self.learners = self.learners or [Learner(self.network)]
         settings = self.settings
         groups = list(self.parameter_groups) or [{"params": self.network.parameters()}]
         options: Any = {"lr": settings.learning_rate, "weight_decay": settings.weight_decay}
@@ -77,10 +88,12 @@ class Trainer:
     def fit(self, checkpoint: Path) -> History:
         """Train, resuming from `checkpoint` if it exists, and keep the best epoch's weights."""
         history, best = self._resume(checkpoint)
-        epochs, patience = self.settings.epochs, self.settings.patience
-        while (epoch := len(history.curves) + 1) <= min(epochs, history.best_epoch + patience):
+        step = Replayed(self._gradients) if self.device == "cuda" else self._gradients
+        epochs, saved = self.settings.epochs, -math.inf
+        while not history.is_over(self.settings):
+            epoch = len(history.curves) + 1
             start = time.perf_counter()
-            loss = self._train_epoch(epoch)
+            loss = self._train_epoch(epoch, step)
             history.images_per_second = len(self.train) / (time.perf_counter() - start)
             watched = self.train[:: max(1, len(self.train) // WATCHED_TRAINING_IMAGES)]
             val_map = self._map(self.val)
@@ -90,7 +103,10 @@ class Trainer:
             history.curves.append(
                 {"epoch": epoch, "loss": loss, "train_map": self._map(watched), "val_map": val_map}
             )
-            self._save(checkpoint, history, best)
+            overdue = time.perf_counter() - saved >= SECONDS_BETWEEN_CHECKPOINTS
+            if overdue or history.is_over(self.settings):
+                self._save(checkpoint, history, best)
+                saved = time.perf_counter()
             left = (time.perf_counter() - start) * (epochs - epoch) / 60
             say(
                 f"epoch {epoch}/{epochs}: loss {loss:.3f}, stopping mAP {100 * val_map:.1f}; "
@@ -103,46 +119,62 @@ class Trainer:
         return self.outputs(self.network, rows)
 
     def outputs(self, module: nn.Module, rows: np.ndarray) -> np.ndarray:
+        """In float32, as the bundle's graph will be."""
+        with full_precision():
+            return self._outputs(module, rows)
+
+    def _outputs(self, module: nn.Module, rows: np.ndarray) -> np.ndarray:
         module.eval()
-        with torch.no_grad(), full_precision():
-            outputs = [
-                module(self.examples.batch(batch, self.device)).float().cpu()
-                for batch in torch.from_numpy(rows).split(self.settings.batch_size)
-            ]
-        return torch.cat(outputs).numpy()
+        batches = torch.from_numpy(rows).to(self.examples.device).split(self.settings.batch_size)
+        with torch.no_grad():
+            outputs = [module(self.examples.batch(batch, self.device)) for batch in batches]
+        return torch.cat(outputs).float().cpu().numpy()
 
     def _map(self, rows: np.ndarray) -> float:
-        return round(mean_average_precision(self.targets[rows], self.scores(rows)), 5)
+        with self._mixed_precision():
+            scores = self._outputs(self.network, rows)
+        return round(mean_average_precision(self.targets[rows], scores), 5)
 
-    def _train_epoch(self, epoch: int) -> float:
+    def _mixed_precision(self) -> AbstractContextManager[object]:
+        # A replayed step has to cast the weights again, so the casts can't be cached.
+        return torch.autocast(self.device, torch.float16, self.device == "cuda", False)
+
+    def _train_epoch(self, epoch: int, gradients: Callable[[Tensor, Tensor], Tensor]) -> float:
         settings, device = self.settings, self.device
         torch.manual_seed(settings.seed * 100_003 + epoch)  # so that a resumed run draws the same
         self.network.train()
-        learners = self.learners or [Learner(self.network)]
-        rows, targets = torch.from_numpy(self.train), torch.from_numpy(self.targets)
-        steps = math.ceil(len(rows) / settings.batch_size)
-        orders = [rows[learner.epoch_order(len(rows))].tensor_split(steps) for learner in learners]
+        steps = math.ceil(len(self.train) / settings.batch_size)
+        drawn = [learner.batches(len(self.train), steps) for learner in self.learners]
+        rows = torch.from_numpy(self.train)[torch.cat(drawn, dim=1)]
+        # Both move once an epoch: a copy to the card makes the CPU wait for it.
+        truth, rows = torch.from_numpy(self.targets)[rows].to(device), rows.to(self.examples.device)
         total = torch.zeros((), device=device)
         for step in progress(range(steps), f"epoch {epoch}", steps):
             self._set_rates((epoch - 1 + step / steps) / settings.epochs)
-            self.optimizer.zero_grad()
-            for learner, order in zip(learners, orders, strict=True):
-                inputs = self.examples.batch(order[step], device, settings.augment)
-                with torch.autocast(device, torch.float16, enabled=device == "cuda"):
-                    logits = learner.module(inputs)
-                truth = targets[order[step]].to(device)
-                loss = LOSSES[settings.loss](logits.float(), truth)
-                self.scaler.scale(loss).backward()
-                total += loss.detach()
+            inputs = self.examples.batch(rows[step], device, settings.augment)
+            total += gradients(inputs, truth[step])
             self.scaler.step(self.optimizer)
             self.scaler.update()
-            # Looking at the loss makes the CPU wait for the card, so it is done sparingly.
-            if (step % 20 == 0 or step == steps - 1) and not total.isfinite():
+            # So does looking at the loss.
+            if (step % 100 == 20 or step == steps - 1) and not total.isfinite():
                 raise TagsmithError(
                     f"the loss turned NaN or infinite in epoch {epoch}; "
                     f"lower learning_rate from {settings.learning_rate:g}"
                 )
-        return round(total.item() / steps / len(learners), 5)
+        return round(total.item() / steps / len(self.learners), 5)
+
+    def _gradients(self, inputs: Tensor, truth: Tensor) -> Tensor:
+        """Each learner takes its share of the batch. Returns the sum of their losses."""
+        self.optimizer.zero_grad()
+        shares = inputs.chunk(len(self.learners)), truth.chunk(len(self.learners))
+        losses = []
+        for learner, images, targets in zip(self.learners, *shares, strict=True):
+            with self._mixed_precision():
+                logits = learner.module(images)
+            losses.append(LOSSES[self.settings.loss](logits.float(), targets))
+        loss = torch.stack(losses).sum()
+        self.scaler.scale(loss).backward()
+        return loss.detach()
 
     def _set_rates(self, done: float) -> None:
         factor = 1.0
