@@ -12,13 +12,15 @@ import numpy as np
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import hush
+from tagsmith.encoders.bridge import shown_to_guide
 from tagsmith.labels.collection import survey_folder
-from tagsmith.learning.steps.step import unit_rows
 from tagsmith.photos.identity import ListedPhoto
 from tagsmith.project.extracting import embedded
 from tagsmith.project.workspace import Workspace
 
 FIRST_BATCH, LARGEST_BATCH, SECONDS_A_BATCH = 32, 2048, 5
+EARLY_GUIDE_PHOTOS = 300
+"""The guide's own sample is known only at the end, so the first photos stand in until then."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +52,22 @@ def _batches(space: Workspace) -> Iterator[Batch]:
     space.require_images()
     paths = sorted(space.index().images)
     random.Random(0).shuffle(paths)  # so that those done so far are a sample of the whole archive
-    start, size = 0, FIRST_BATCH
+    settings, start, size = space.extractor(space.preset), 0, FIRST_BATCH
+    done: dict[str, ListedPhoto] = {}
     while part := paths[start : start + size]:
         began, facts = time.monotonic(), survey_folder(space.images, part)
         space.require_images()
         identities = {path: f.identity for path, f in facts.items() if not f.error}
-        photos = [ListedPhoto(space.images / path, facts[path].rendition) for path in identities]
-        features = embedded(space, photos, space.preset)
-        summaries = features.matrix[:, : features.views[0][0]]
+        photos = [
+            ListedPhoto(space.images / path, facts[path].rendition) for path in identities
+        ]
+        summaries = embedded(space, photos, settings).summaries()
+        if settings.guide:
+            embedded(space, photos[: max(EARLY_GUIDE_PHOTOS - len(done), 0)], settings.of_guide())
+        done |= zip(identities.values(), photos, strict=True)
         unreadable = {path: f.error for path, f in facts.items() if f.error}
-        yield Batch(len(paths), identities, unit_rows(summaries), unreadable)
+        yield Batch(len(paths), identities, summaries, unreadable)
         start, speed = start + size, size / (time.monotonic() - began)
         size = int(np.clip(speed * SECONDS_A_BATCH, FIRST_BATCH, min(4 * size, LARGEST_BATCH)))
+    if settings.guide:
+        embedded(space, [done[name] for name in shown_to_guide(done)], settings.of_guide())

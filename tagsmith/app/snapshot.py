@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tagsmith.app.archive import Archive
+from tagsmith.app.embedder import EARLY_GUIDE_PHOTOS
 from tagsmith.core.bundle import WordRecord
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import UNKNOWN
@@ -22,7 +23,7 @@ from tagsmith.labels.vocabulary import Spelling
 from tagsmith.learning.cells import Cells
 from tagsmith.learning.omissions import omission_rate
 from tagsmith.learning.tradeoff import Tradeoff
-from tagsmith.project.extracting import features_of
+from tagsmith.project.extracting import features_of, first_encoder
 from tagsmith.project.reading import read_collection
 from tagsmith.project.teaching import live_fusion
 from tagsmith.project.workspace import Workspace
@@ -56,21 +57,26 @@ class Snapshot:
         self.row_of = {identity: row for row, identity in enumerate(self.identities)}
         self.summary_rows, self.cells = archive.rows(self.identities), Cells.of_photos(photos)
         self.spelling = Spelling.among(self.words, photos.places, space.settings.synonyms)
+        self._encoder = first_encoder(
+            space, _seen_by_guide(photos, archive, self.is_complete), space.preset
+        )
         self._standings: dict[int, Standing] = {}
         self.sample, self._omission = np.zeros(0, int), 1.0
         """The rows that the model has learned from."""
         if self.words:
             rows = self._choose_sample()
-            self._model = live_fusion(space, photos.at(rows))
+            self._model = live_fusion(space, photos.at(rows), self._encoder)
             self.sample = rows[self._model.rows]
             self._omission = omission_rate(self._held_out(), self.cells[self.sample])
 
     @property
     def reads_text(self) -> bool:
-        return self.space.extractor(self.space.preset).backbones[0] == text.BACKBONE
+        return text.reads_text(self._encoder)
 
     def meaning_of(self, texts: list[str]) -> np.ndarray:
-        return text.embed_words(texts, self.space.extractor(self.space.preset).weights)
+        return text.meanings_for(
+            self._encoder, texts, self.space.extractor(self.space.preset).weights
+        )
 
     def likeness(self, vectors: np.ndarray) -> np.ndarray:
         """Of each photo's summary to one vector, or to each of several."""
@@ -116,7 +122,7 @@ class Snapshot:
         if words and not inside.all():
             others = self.photos.at(rows[~inside])
             p[~inside] = self._model.predict(
-                features_of(self.space, others, self.space.preset).matrix, words
+                features_of(self.space, others, self.space.preset, self._encoder).matrix, words
             )
         return p
 
@@ -171,6 +177,11 @@ class Snapshot:
             self.likeness(self.meaning_of(self.photos.meanings))[rows] if self.reads_text else None
         )
         return rows[learning_rows(self.cells[rows], self.photos.groups[rows], similarity, SAMPLE)]
+
+
+def _seen_by_guide(photos: Manifest, archive: Archive, is_complete: bool) -> Manifest:
+    early = list(archive.paths)[:EARLY_GUIDE_PHOTOS]
+    return photos if is_complete else photos.where(photos.images["hash"].isin(early).to_numpy())
 
 
 def _read(space: Workspace, archive: Archive) -> Manifest:

@@ -115,7 +115,7 @@ class Bundle(Settings):
             for name, array in step.items()
         }
         save_arrays(flat, folder / HEAD)
-        names = [HEAD, *(encoder.graph.name for encoder in encoders)]
+        names = [HEAD, *(file.name for encoder in encoders for file in encoder.files)]
         files = {name: file_hash(folder / name) for name in names}
         record = self.model_copy(update={"format": FORMAT, "encoders": encoders, "files": files})
         write_json(folder / RECORD, record.model_dump(mode="json"))
@@ -142,7 +142,7 @@ class Bundle(Settings):
 
     def load_arrays(self, folder: Path) -> list[dict[str, np.ndarray]]:
         """Check every file against its hash, and return each step's arrays."""
-        for path in (folder / HEAD, *(encoder.graph for encoder in self.encoders)):
+        for path in (folder / HEAD, *(file for encoder in self.encoders for file in encoder.files)):
             if not path.is_file():
                 raise damaged(folder, f"{path.name} is missing")
             if file_hash(path) != self.files.get(path.name):

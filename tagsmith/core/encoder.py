@@ -25,6 +25,14 @@ class Encoder(Settings):
     revision: str
     licence: str
     parameters: int
+    guide: str | None = None
+    """The backbone whose text tower speaks for this one."""
+    bridge: Path | None = None
+    """A matrix from the space of that tower to that of the first view."""
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.graph, self.bridge] if self.bridge else [self.graph]
 
     @property
     def width(self) -> int:
@@ -40,10 +48,14 @@ class Encoder(Settings):
         return self.model_copy(update=changes)
 
     def copied_to(self, folder: Path) -> "Encoder":
-        """Copy the graph into `folder`, and return a record that names it from there."""
-        name = f"encoder-{self.key}.onnx"
-        shutil.copyfile(self.graph, folder / name)
-        return self.model_copy(update={"graph": Path(name)})
+        """Copy its files into `folder`, and return a record that names them from there."""
+        names = {"graph": Path(f"encoder-{self.key}.onnx")}
+        if self.bridge:
+            names["bridge"] = Path(f"encoder-{self.key}.bridge.safetensors")
+        for field, name in names.items():
+            shutil.copyfile(getattr(self, field), folder / name)
+        return self.model_copy(update=names)
 
     def found_in(self, folder: Path) -> "Encoder":
-        return self.model_copy(update={"graph": folder / self.graph.name})
+        bridge = self.bridge and folder / self.bridge.name
+        return self.model_copy(update={"graph": folder / self.graph.name, "bridge": bridge})

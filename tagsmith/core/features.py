@@ -32,10 +32,10 @@ class Features:
     def views(self) -> list[list[int]]:
         return [encoder.views for encoder in self.encoders]
 
-    def first_column_of(self, backbone: str) -> int | None:
-        starts = accumulate((encoder.width for encoder in self.encoders), initial=0)
-        pairs = zip(self.encoders, starts, strict=False)
-        return next((start for encoder, start in pairs if encoder.backbone == backbone), None)
+    def summaries(self) -> np.ndarray:
+        """The first backbone's own vectors, scaled to length 1."""
+        first = self.matrix[:, : self.views[0][0]]
+        return np.asarray(first / np.sqrt(np.vecdot(first, first) + 1e-12)[:, None])
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -70,7 +70,8 @@ def embed(
         old = cache.released({f.identity: f.file_hash for f in facts if f.identity in waiting})
         cache.put(old, place(old, old.values()))
 
-    say(f"{encoder.backbone}: embedding {len(waiting)} of {len(photos)} images")
+    if photos:
+        say(f"{encoder.backbone}: embedding {len(waiting)} of {len(photos)} images")
     if new := [photos[rows[0]] for rows in waiting.values()]:
         vectors = compute(new) if compute else run_graph(encoder, new)
         identities = list(waiting)

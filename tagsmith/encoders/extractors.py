@@ -34,18 +34,20 @@ def extract(
 ) -> Features:
     """`elsewhere` runs the CPU's graphs on other machines."""
     found = [find_weights(name, settings.weights) for name in settings.backbones]
-    encoders = [stock_encoder(w, _precision(settings, w.backbone, device)) for w in found]
+    encoders = [
+        stock_encoder(w, _precision(settings, w.backbone, device), settings.size) for w in found
+    ]
     if odd := [encoder for encoder in encoders if encoder.size != encoders[0].size]:
         raise TagsmithError(
             f"{odd[0].backbone} takes {odd[0].size} pixels and {encoders[0].backbone} takes "
-            f"{encoders[0].size}; backbones can be combined only at one size"
+            f"{encoders[0].size}; set the extractor's `size` to combine them"
         )
     matrix = np.empty((len(photos), sum(encoder.width for encoder in encoders)), np.float32)
     features = Features(matrix, [p.identity for p in photos], encoders, arithmetic_of(device))
     for weights, (encoder, columns) in zip(found, features.by_encoder(), strict=True):
         compute = elsewhere(encoder) if elsewhere else None
         if device != "cpu":
-            compute = partial(_on_device, weights, device)
+            compute = partial(_on_device, weights, settings.size, device)
         embed(encoder.run_on(features.device), photos, compute, out=columns)
     return features
 
@@ -57,18 +59,20 @@ def _precision(settings: ExtractorSettings, name: str, device: str) -> Precision
     )
 
 
-def _on_device(weights: Weights, device: str, photos: list[ListedPhoto]) -> Any:
+def _on_device(weights: Weights, size: int | None, device: str, photos: list[ListedPhoto]) -> Any:
     from tagsmith.encoders.accelerated import run
 
-    network = load_network(weights)
+    network = load_network(weights, size)
     return run(network, photos, network.size, device)
 
 
-def stock_encoder(weights: Weights, precision: Precision) -> Encoder:
-    key = digest(weights.backbone, weights.hash, precision, version_of("backbone"))
+def stock_encoder(weights: Weights, precision: Precision, size: int | None = None) -> Encoder:
+    """Without `size`, at the one that the backbone was trained at."""
+    parts = weights.backbone, weights.hash, precision, version_of("backbone")
+    key = digest(*parts, size) if size else digest(*parts)
     graph = cache_folder("graphs") / f"{key}-checked.onnx"
     with FileLock(f"{graph}.lock"):
-        shape = _shape_if_sound(graph) or _build_graph(weights, precision, graph)
+        shape = _shape_if_sound(graph) or _build_graph(weights, precision, size, graph)
     return Encoder(
         key=key,
         graph=graph,
@@ -88,12 +92,14 @@ def _shape_if_sound(graph: Path) -> Any:
     return None
 
 
-def _build_graph(weights: Weights, precision: Precision, graph: Path) -> dict[str, Any]:
+def _build_graph(
+    weights: Weights, precision: Precision, size: int | None, graph: Path
+) -> dict[str, Any]:
     from tagsmith.encoders.graphs import blank_image, export_graph, quantise
     from tagsmith.encoders.networks import parameter_count
 
     say(f"Preparing {weights.backbone}, once for this machine")
-    network = load_network(weights)
+    network = load_network(weights, size)
     if precision == "int8":
         network.prepare_for_int8()
     export_graph(network, blank_image(network.size), graph)

@@ -13,15 +13,13 @@ from torch.nn import functional
 
 from tagsmith.encoders.networks import Normalise
 
-SIZE = 224
-TAPPED_BLOCKS = (3, 7)
-
 
 class PooledTransformer(nn.Module):
     def __init__(self, model: Any, normalise: Normalise) -> None:
         super().__init__()
-        self.model, self.normalise, self.size = model, normalise, SIZE
-        self.views = [model.embed_dim] * (3 + len(TAPPED_BLOCKS))
+        self.model, self.normalise, self.size = model, normalise, model.patch_embed.img_size[0]
+        self.tapped = [len(model.blocks) * thirds // 3 - 1 for thirds in (1, 2)]
+        self.views = [model.embed_dim] * (3 + len(self.tapped))
 
     def forward(self, pixels: Tensor) -> Tensor:
         model, patches = self.model, slice(self.model.num_prefix_tokens, None)
@@ -29,7 +27,7 @@ class PooledTransformer(nn.Module):
         earlier = []
         for index, block in enumerate(model.blocks):
             tokens = block(tokens)
-            if index in TAPPED_BLOCKS:
+            if index in self.tapped:
                 earlier.append(functional.layer_norm(tokens[:, patches], [model.embed_dim]).mean(1))
         tokens = model.norm(tokens)
         last = tokens[:, patches]

@@ -9,7 +9,10 @@ from tagsmith.learning.task import Task
 def method(task: Task) -> FusionTagger:
     settings = FusionSettings(**task.settings)
     fusion = FusionTagger(task.features.views, try_correlations=settings.correlations)
-    start = task.features.first_column_of(text.BACKBONE)
-    if settings.label_names and start is not None:
-        fusion.set_params(names=text.embed_words(task.meanings, task.weights), names_start=start)
+    start = 0
+    for encoder in task.features.encoders:
+        if settings.label_names and text.reads_text(encoder):
+            names = text.meanings_for(encoder, task.meanings, task.weights)
+            return fusion.set_params(names=names, names_start=start)
+        start += encoder.width
     return fusion

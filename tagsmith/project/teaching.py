@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from tagsmith.core.encoder import Encoder
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.manifest import Manifest
 from tagsmith.fusion.live import LiveFusion
@@ -13,13 +14,13 @@ from tagsmith.fusion.questions import questions
 from tagsmith.labels.answers import Answer
 from tagsmith.labels.vocabulary import Spelling
 from tagsmith.learning.cells import Cells
-from tagsmith.project.extracting import features_of
+from tagsmith.project.extracting import features_of, first_encoder
 from tagsmith.project.training import task_of
 from tagsmith.project.workspace import Workspace
 
 
-def live_fusion(space: Workspace, photos: Manifest) -> LiveFusion:
-    features = features_of(space, photos, space.preset)
+def live_fusion(space: Workspace, photos: Manifest, first: Encoder) -> LiveFusion:
+    features = features_of(space, photos, space.preset, first)
     fusion = method(task_of(space, "fusion", space.preset, photos, features))
     return LiveFusion(fusion, features.matrix, Cells.of_photos(photos), photos.groups)
 
@@ -37,7 +38,7 @@ class Teaching:
             raise TagsmithError(f"`synonyms` in params.yaml drops the word {typed!r}")
         photos = manifest.only("train", "val")
         photos = photos if word in photos.vocabulary else photos.with_word(word)
-        self._model = live_fusion(space, photos)
+        self._model = live_fusion(space, photos, first_encoder(space, manifest, space.preset))
         self._photos, self._rows = photos, pd.Series(np.arange(len(photos)), photos.hashes)
 
     def covers(self, word: str) -> bool:

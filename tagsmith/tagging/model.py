@@ -37,7 +37,7 @@ class Model:
 
     def save(self, folder: Path) -> None:
         """It replaces an earlier bundle only after it has been loaded again, and has run."""
-        ours = (RECORD, HEAD, "encoder-*.onnx", ".DS_Store")
+        ours = (RECORD, HEAD, "encoder-*.onnx", "encoder-*.safetensors", ".DS_Store")
         if folder.is_file() or any(not any(map(p.match, ours)) for p in folder.glob("*")):
             raise TagsmithError(f"{folder} holds other files; choose a new folder for the bundle")
         with atomic(folder.resolve()) as temporary:

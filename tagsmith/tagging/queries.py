@@ -42,16 +42,16 @@ class Query:
 
 
 def _described(bundle: Bundle, description: str) -> Measure:
-    from tagsmith.encoders.text import BACKBONE
+    from tagsmith.encoders.text import reads_text
     from tagsmith.tagging.zero_shot import zero_shot_steps
 
     keys = list(map(label_key, bundle.vocabulary))
     close = difflib.get_close_matches(label_key(description), keys)
     hint = f"did you mean {listing(close)}?" if close else f"it has {listing(keys, 20)}"
-    if bundle.encoders[0].backbone != BACKBONE:
+    if not reads_text(bundle.encoders[0]):
         raise TagsmithError(f"the model has no word {description!r}; {hint}")
     say(f"{description!r} is taken as a description, as the model has no such word; {hint}")
-    steps = zero_shot_steps([description])
+    steps = zero_shot_steps(bundle.encoders[0], [description])
     return lambda vector: run_steps(steps, vector[None]).item()
 
 

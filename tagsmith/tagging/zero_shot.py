@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from tagsmith.core.bundle import Bundle, Thresholds
+from tagsmith.core.encoder import Encoder
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.keyword_paths import leaf_of
-from tagsmith.encoders.backbones import find_weights
+from tagsmith.encoders.backbones import find_weights, siglip2
 from tagsmith.encoders.extractors import stock_encoder
-from tagsmith.encoders.text import BACKBONE, embed_words
+from tagsmith.encoders.text import meanings_for
 from tagsmith.labels.vocabulary import Spelling
 from tagsmith.learning.steps.calibration import Calibration
 from tagsmith.learning.steps.linear import Columns, Linear, Normalise
@@ -23,8 +24,9 @@ EVEN_ODDS_AT, SLOPE = 0.03, 100.0
 """The lead in cosine at which a word is given, and how fast the odds rise with it."""
 
 
-def zero_shot_steps(words: Sequence[str]) -> list[Step]:
-    names = (embed_words(words) - embed_words(NEUTRAL).mean(axis=0)).T
+def zero_shot_steps(encoder: Encoder, words: Sequence[str]) -> list[Step]:
+    meanings = meanings_for(encoder, [*words, *NEUTRAL])
+    names = (meanings[: len(words)] - meanings[len(words) :].mean(axis=0)).T
     zeros = np.zeros(len(words), np.float32)
     knots = np.array([EVEN_ODDS_AT, 1], np.float32)
     return [
@@ -41,8 +43,8 @@ def write_zero_shot(words: Sequence[str], folder: Path) -> Bundle:
     spelling = Spelling(words, synonyms={})
     if not (vocabulary := spelling.of_all(words)):
         raise TagsmithError("no words were given")
-    steps = zero_shot_steps(list(map(leaf_of, vocabulary)))
-    encoder = stock_encoder(find_weights(BACKBONE), "int8")
+    encoder = stock_encoder(find_weights(siglip2.BASE.name), "int8")
+    steps = zero_shot_steps(encoder, list(map(leaf_of, vocabulary)))
     thresholds = Thresholds(best_f1=[0.5] * len(vocabulary))
     bundle = bundle_of(
         [encoder],

@@ -12,7 +12,8 @@ BACKBONES = {
     for backbone in (
         alexnet.BACKBONE,
         dinov2.BACKBONE,
-        siglip2.BACKBONE,
+        siglip2.BASE,
+        siglip2.LARGE,
     )
 }
 
@@ -25,8 +26,14 @@ def find_weights(name: str, local_file: Path | None = None) -> Weights:
     return _for_file(name, local_file).weights(local_file)
 
 
-def load_network(weights: Weights) -> Any:
-    return _for_file(weights.backbone, weights.path).load(weights)
+def load_network(weights: Weights, size: int | None = None) -> Any:
+    network = _for_file(weights.backbone, weights.path).load(weights)
+    if size and size != network.size:
+        network.size = size
+        for part in network.modules():
+            if hasattr(part, "pos_embed") and hasattr(part, "set_input_size"):
+                part.set_input_size(img_size=(size, size))  # stretches the table of positions
+    return network
 
 
 def _for_file(name: str, file: Path | None) -> Backbone:

@@ -1,12 +1,13 @@
-"""The image tower of SigLIP 2 base. `encoders.text` has its text tower."""
+"""The image towers of SigLIP 2. `encoders.text` has their text towers."""
 
+from functools import partial
 from typing import Any
 
 from tagsmith.encoders.backbone import Backbone
 from tagsmith.encoders.weights import OnHub, Weights
 
 
-def _build(weights: Weights) -> Any:
+def _build(architecture: str, weights: Weights) -> Any:
     import timm
     import torch
     from safetensors import safe_open
@@ -15,14 +16,16 @@ def _build(weights: Weights) -> Any:
     from tagsmith.encoders.vit import PooledTransformer
 
     with torch.device("meta"):
-        model = timm.create_model("vit_base_patch16_siglip_224", act_layer="gelu_tanh")
+        model = timm.create_model(architecture, act_layer="gelu_tanh")
     with safe_open(weights.path, "pt") as file:
-        state = _in_timm_layout(lambda name: file.get_tensor(f"vision_model.{name}"))
+        state = _in_timm_layout(
+            lambda name: file.get_tensor(f"vision_model.{name}"), len(model.blocks)
+        )
     model.load_state_dict(state, assign=True)
     return PooledTransformer(model, Normalise((0.5,) * 3, (0.5,) * 3))
 
 
-def _in_timm_layout(read: Any) -> dict[str, Any]:
+def _in_timm_layout(read: Any, depth: int) -> dict[str, Any]:
     """Google's checkpoint holds the text tower too, so one download serves both."""
     import torch
 
@@ -41,7 +44,7 @@ def _in_timm_layout(read: Any) -> dict[str, Any]:
         "mlp.fc1": "mlp.fc1",
         "mlp.fc2": "mlp.fc2",
     }
-    blocks = {f"blocks.{index}": f"encoder.layers.{index}" for index in range(12)}
+    blocks = {f"blocks.{index}": f"encoder.layers.{index}" for index in range(depth)}
     for ours, theirs in blocks.items():
         modules |= {f"{ours}.{a}": f"{theirs}.{b}" for a, b in in_block.items()}
     state = {
@@ -58,7 +61,19 @@ def _in_timm_layout(read: Any) -> dict[str, Any]:
     return state
 
 
-SOURCE = OnHub(
-    "google/siglip2-base-patch16-224", "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2", "apache-2.0"
+BASE = Backbone(
+    "siglip2-base",
+    OnHub(
+        "google/siglip2-base-patch16-224", "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2", "apache-2.0"
+    ),
+    partial(_build, "vit_base_patch16_siglip_224"),
+    has_fast_path=True,
 )
-BACKBONE = Backbone("siglip2-base", SOURCE, _build, has_fast_path=True)
+LARGE = Backbone(
+    "siglip2-large",
+    OnHub(
+        "google/siglip2-large-patch16-256", "787800c8990e6f058423089178e718139608408c", "apache-2.0"
+    ),
+    partial(_build, "vit_large_patch16_siglip_256"),
+    has_fast_path=True,
+)
