@@ -53,6 +53,13 @@ class WordRecord(Settings):
     """Why the target is not met, or can't be measured."""
 
 
+class ShortcutRecord(Settings):
+    share: float
+    """Of held-out photos, those that the last encoder scored alone."""
+    map_cost: float
+    f1_cost: float
+
+
 class Bundle(Settings):
     format: int = FORMAT
     method: str
@@ -62,6 +69,8 @@ class Bundle(Settings):
     encoders: list[Encoder]
     steps: list[str]
     """What turns the encoders' vectors into probabilities. The arrays are in `HEAD`."""
+    shortcut: ShortcutRecord | None = None
+    """Its arrays follow those of the steps."""
     thresholds: Thresholds
     parameters: int
     measured: bool = True
@@ -154,7 +163,7 @@ class Bundle(Settings):
                 for key, array in flat.items()
                 if key.startswith(f"{number}.")
             }
-            for number in range(len(self.steps))
+            for number in range(len(self.steps) + bool(self.shortcut))
         ]
 
 

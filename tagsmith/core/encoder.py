@@ -39,8 +39,9 @@ class Encoder(Settings):
         return sum(self.views)
 
     def run_on(self, device: str) -> "Encoder":
-        """A GPU rounds differently from the graph, so its vectors have a cache of their own."""
-        return self if device == "cpu" else self.model_copy(update={"key": f"{self.key}-{device}"})
+        """In floats, a GPU runs the torch network, so its vectors have a cache of their own."""
+        runs_the_graph = device == "cpu" or self.precision == "int8"
+        return self if runs_the_graph else self.model_copy(update={"key": f"{self.key}-{device}"})
 
     def as_features(self, width: int) -> "Encoder":
         """A fine-tuned graph's other output: the layer below its scores."""

@@ -1,7 +1,7 @@
-"""Embedding with torch, on CUDA or MPS."""
+"""Embedding with a torch network, in floats, on CUDA or MPS."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import numpy as np
 import torch
@@ -30,14 +30,18 @@ def memory_format(device: str) -> torch.memory_format:
     return torch.contiguous_format if device == "mps" else torch.channels_last
 
 
-@contextmanager
-def full_precision() -> Iterator[None]:
+def full_precision() -> AbstractContextManager[None]:
     """By default, CUDA's convolutions round to TF32 on the cards that have it."""
+    return float_precision("ieee")
+
+
+@contextmanager
+def float_precision(wanted: str) -> Iterator[None]:
     backends = torch.backends.cudnn.conv, torch.backends.cuda.matmul  # type: ignore[attr-defined]
     before = [backend.fp32_precision for backend in backends]
     try:
         for backend in backends:
-            backend.fp32_precision = "ieee"
+            backend.fp32_precision = wanted
         yield
     finally:
         for backend, precision in zip(backends, before, strict=True):

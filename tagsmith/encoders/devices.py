@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from importlib.util import find_spec
 from typing import Literal
 
 from tagsmith.core.errors import TagsmithError
@@ -9,10 +10,18 @@ from tagsmith.core.errors import TagsmithError
 Device = Literal["auto", "cpu", "cuda", "mps"]
 
 
+def could_use_gpu(wanted: Device) -> bool:
+    """Known without the seconds that importing torch takes."""
+    if wanted != "auto":
+        return wanted != "cpu"
+    return bool((sys.platform == "darwin" or shutil.which("nvidia-smi")) and find_spec("torch"))
+
+
 def choose_device(wanted: Device) -> str:
-    could_have_gpu = sys.platform == "darwin" or shutil.which("nvidia-smi")
-    if wanted == "cpu" or (wanted == "auto" and not could_have_gpu):
-        return "cpu"  # known without the seconds that importing torch takes
+    if not could_use_gpu(wanted):
+        return "cpu"
+    if not find_spec("torch"):
+        raise TagsmithError(f"device: {wanted} needs torch, which the full install has")
     import torch
 
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}

@@ -1,8 +1,9 @@
 """From backbones' names to features. Each backbone's graph is built once, and kept in the cache."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.features import Features
 from tagsmith.core.files import read_json, write_json
 from tagsmith.core.hashing import digest
+from tagsmith.core.parallel import batches, threaded
+from tagsmith.encoders.runtime import GPU_BATCH, Runner
 from tagsmith.core.progress import say
 from tagsmith.encoders.backbones import BACKBONES, find_weights, load_network
 from tagsmith.encoders.devices import arithmetic_of
@@ -34,9 +37,7 @@ def extract(
 ) -> Features:
     """`elsewhere` runs the CPU's graphs on other machines."""
     found = [find_weights(name, settings.weights) for name in settings.backbones]
-    encoders = [
-        stock_encoder(w, _precision(settings, w.backbone, device), settings.size) for w in found
-    ]
+    encoders = [stock_encoder(w, _precision(settings, w.backbone), settings.size) for w in found]
     if odd := [encoder for encoder in encoders if encoder.size != encoders[0].size]:
         raise TagsmithError(
             f"{odd[0].backbone} takes {odd[0].size} pixels and {encoders[0].backbone} takes "
@@ -47,23 +48,25 @@ def extract(
     for weights, (encoder, columns) in zip(found, features.by_encoder(), strict=True):
         compute = elsewhere(encoder) if elsewhere else None
         if device != "cpu":
-            compute = partial(_on_device, weights, settings.size, device)
+            compute = partial(_on_device, weights, encoder, device)
         embed(encoder.run_on(features.device), photos, compute, out=columns)
     return features
 
 
-def _precision(settings: ExtractorSettings, name: str, device: str) -> Precision:
+def _precision(settings: ExtractorSettings, name: str) -> Precision:
     has_fast_path = name in BACKBONES and BACKBONES[name].has_fast_path
-    return (
-        "int8" if has_fast_path and (settings.precision, device) == ("auto", "cpu") else "float32"
-    )
+    return "int8" if has_fast_path and settings.precision == "auto" else "float32"
 
 
-def _on_device(weights: Weights, size: int | None, device: str, photos: list[ListedPhoto]) -> Any:
+def _on_device(
+    weights: Weights, encoder: Encoder, device: Any, photos: list[ListedPhoto]
+) -> Iterator[np.ndarray]:
+    if encoder.precision == "int8":
+        decoded = threaded(lambda photo: photo.pixels(encoder.size), photos, ahead=2 * GPU_BATCH)
+        return chain.from_iterable(map(Runner(encoder, device), batches(decoded, GPU_BATCH)))
     from tagsmith.encoders.accelerated import run
 
-    network = load_network(weights, size)
-    return run(network, photos, network.size, device)
+    return run(load_network(weights, encoder.size), photos, encoder.size, device)
 
 
 def stock_encoder(weights: Weights, precision: Precision, size: int | None = None) -> Encoder:
@@ -92,9 +95,7 @@ def _shape_if_sound(graph: Path) -> Any:
     return None
 
 
-def _build_graph(
-    weights: Weights, precision: Precision, size: int | None, graph: Path
-) -> dict[str, Any]:
+def _build_graph(weights: Weights, precision: Precision, size: int | None, graph: Path) -> dict[str, Any]:
     from tagsmith.encoders.graphs import blank_image, export_graph, quantise
     from tagsmith.encoders.networks import parameter_count
 

@@ -1,10 +1,18 @@
-"""Running an encoder's graph on the CPU, without torch."""
+"""Running an encoder's graph. On the CPU, that needs no torch."""
 
 import threading
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from tagsmith.core.encoder import Encoder
+from tagsmith.core.parallel import threaded
+from tagsmith.encoders.devices import Device, choose_device, could_use_gpu
+
+GPU_BATCH = 256
 
 
 class Graph:
@@ -39,3 +47,32 @@ def session_of(model: Path | bytes, cores: int = 1) -> Any:
     options.log_severity_level = 3
     options.add_session_config_entry("session.force_spinning_stop", "1")  # between images
     return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+
+class Runner:
+    """Runs an encoder on many images at once: on a GPU, once there are enough to be worth it."""
+
+    def __init__(self, encoder: Encoder, device: Device) -> None:
+        self.encoder, self.graph = encoder, Graph(encoder.graph, encoder.output)
+        self._wanted: Device = device if encoder.precision == "int8" else "cpu"
+        self._on_gpu: Callable[[Sequence[np.ndarray]], np.ndarray] | None = None
+
+    @property
+    def could_use_gpu(self) -> bool:
+        return could_use_gpu(self._wanted)
+
+    def __call__(self, images: Sequence[np.ndarray]) -> Iterable[np.ndarray]:
+        is_worth_it = len(images) >= (GPU_BATCH // 2 if self._wanted == "auto" else 1)
+        if is_worth_it and not self._on_gpu and (device := choose_device(self._wanted)) != "cpu":
+            self._on_gpu = _gpu_graph(self.encoder.model_dump_json(), device)
+        return self._on_gpu(images) if self._on_gpu and images else threaded(self.graph, images)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_wanted": "cpu", "_on_gpu": None}  # a cluster's worker has one core
+
+
+@lru_cache(maxsize=2)
+def _gpu_graph(encoder_json: str, device: str) -> Any:
+    from tagsmith.encoders.gpu_graph import GpuGraph
+
+    return GpuGraph(Encoder.model_validate_json(encoder_json), device)

@@ -1,49 +1,89 @@
 """From photos' files to a model's vectors, embedding no picture twice."""
 
 from collections.abc import Iterator
-from functools import cache as once
-from queue import SimpleQueue
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
-from tagsmith.core.parallel import threaded, timely_batches
+from tagsmith.core.parallel import batches, threaded, timely_batches
 from tagsmith.encoders.embedding import EmbeddingCache
+from tagsmith.encoders.runtime import GPU_BATCH
 from tagsmith.photos.identity import Photo
+from tagsmith.photos.images import UnreadableImageError
 from tagsmith.photos.inventory import identities_by_state
 from tagsmith.photos.places import Place, fetched
 from tagsmith.photos.s3 import S3Object
-from tagsmith.tagging.model import Model, Outcome, or_error
+from tagsmith.tagging.model import Model, Outcome, Vectors, joined, or_error
 
 BATCH = 128
+File = tuple[str, Place]
+"""With its state."""
 
 
-def embed_files(model: Model, files: list[tuple[str, Place]]) -> Iterator[list[Outcome]]:
-    """`files` pairs each place with its state. What is new is cached a batch at a time."""
+@dataclass
+class _Read:
+    state: str
+    identity: str
+    vectors: Vectors
+    pixels: np.ndarray | None = None
+    """Where it needs more vectors."""
+    stored: set[int] = field(default_factory=set)
+    """Which of its vectors the cache has."""
+
+
+def embed_files(model: Model, files: list[File]) -> Iterator[list[Outcome]]:
+    """What is new is cached a batch at a time."""
     caches = [EmbeddingCache(encoder.key) for encoder in model.bundle.encoders]
     identities = identities_by_state()
     known = identities.get_many(state for state, _ in files)
-    new: SimpleQueue[tuple[str, str, list[np.ndarray]]] = SimpleQueue()
-
-    def embed(file: tuple[str, Place]) -> np.ndarray:
-        state, place = file
-        if state in known:
-            identity = known[state].decode()
-            found = [v for cache in caches for v in cache.get_many([identity]).values()]
-            if len(found) == len(caches):
-                return np.concatenate(found)
-        photo = Photo(fetched(place))
-        key, old_key = photo.rendition, state if isinstance(place, S3Object) else photo.file_hash
-        released = {key: old_key} if key == photo.identity else {}  # 0.1.0 applied no profile
-        pixels, vectors = once(photo.pixels), []
-        for graph, cache in zip(model.graphs, caches, strict=True):
-            cached = cache.get_many([key]) or cache.released(released)
-            vectors.append(cached[key] if cached else graph(pixels(model.bundle.size)))
-        new.put((state, key, vectors))
-        return np.concatenate(vectors)
-
-    for batch in timely_batches(threaded(or_error(embed), files), BATCH):
-        done = [new.get() for _ in range(new.qsize())]
+    read = or_error(partial(_read, model, caches, known))
+    if model.could_use_gpu:
+        in_batches = batches(threaded(read, files, ahead=3 * GPU_BATCH), GPU_BATCH)
+        embedded = map(partial(_embed_together, model), in_batches)
+    else:
+        embedded = timely_batches(threaded(lambda file: _embed(model, read(file)), files), BATCH)
+    for batch in embedded:
+        done = [photo for photo in batch if isinstance(photo, _Read)]
         for number, cache in enumerate(caches):
-            cache.put([identity for _, identity, _ in done], [v[number] for *_, v in done])
-        identities.put((state, identity.encode()) for state, identity, _ in done)
-        yield batch
+            new = [photo for photo in done if number in photo.vectors.keys() - photo.stored]
+            cache.put([photo.identity for photo in new], [photo.vectors[number] for photo in new])
+        identities.put((p.state, p.identity.encode()) for p in done if p.state not in known)
+        yield [joined(photo.vectors) if isinstance(photo, _Read) else photo for photo in batch]
+
+
+def _read(model: Model, caches: list[EmbeddingCache], known: dict[str, bytes], file: File) -> _Read:
+    def cached(identity: str) -> _Read:
+        found = {n: v for n, cache in enumerate(caches) for v in cache.get_many([identity]).values()}
+        return _Read(state, identity, found, stored=set(found))
+
+    state, place = file
+    if state in known and model.can_score((read := cached(known[state].decode())).vectors):
+        return read
+    photo = Photo(fetched(place))
+    read = cached(photo.identity)
+    for number, cache in enumerate(caches):
+        if number not in read.vectors and cache.has_released:
+            old_key = {photo.identity: state if isinstance(place, S3Object) else photo.file_hash}
+            read.vectors |= {number: vector for vector in cache.released(old_key).values()}
+    if not model.can_score(read.vectors):
+        read.pixels = photo.pixels(model.bundle.size)
+    return read
+
+
+def _embed(model: Model, photo: _Read | UnreadableImageError) -> _Read | UnreadableImageError:
+    if isinstance(photo, _Read) and photo.pixels is not None:
+        photo.vectors, photo.pixels = model.completed(photo.vectors, photo.pixels), None
+    return photo
+
+
+def _embed_together(
+    model: Model, batch: list[_Read | UnreadableImageError]
+) -> list[_Read | UnreadableImageError]:
+    waiting = [(p, p.pixels) for p in batch if isinstance(p, _Read) and p.pixels is not None]
+    for number, run in reversed(list(enumerate(model.runners))):
+        waiting = [(photo, pixels) for photo, pixels in waiting if not model.can_score(photo.vectors)]
+        lacking = [(photo, pixels) for photo, pixels in waiting if number not in photo.vectors]
+        for (photo, _), vector in zip(lacking, run([pixels for _, pixels in lacking]), strict=True):
+            photo.vectors[number] = vector
+    return batch

@@ -1,7 +1,8 @@
 """A bundle at work: from images to probabilities. It keeps nothing of what it is shown."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from collections import defaultdict
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -13,7 +14,9 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
 from tagsmith.core.hashing import bytes_hash, digest
 from tagsmith.core.parallel import core_count, threaded
-from tagsmith.encoders.runtime import Graph
+from tagsmith.encoders.runtime import Runner
+from tagsmith.encoders.devices import Device
+from tagsmith.fusion.shortcut import Shortcut
 from tagsmith.encoders.version import VERSION
 from tagsmith.learning.steps.step import Step, run_steps
 from tagsmith.photos.images import UnreadableImageError
@@ -21,19 +24,41 @@ from tagsmith.photos.in_memory import InMemory, pixels_of
 from tagsmith.tagging.steps import load_steps
 
 Image = TypeVar("Image")
+Result = TypeVar("Result")
 Outcome = np.ndarray | UnreadableImageError
+Vectors = dict[int, np.ndarray]
+"""Of one photo, by the number of the encoder."""
 _thread_pools = cache(ThreadpoolController)
 
 
 class Model:
-    def __init__(self, bundle: Bundle, steps: list[Step]) -> None:
-        self.bundle, self.steps = bundle, steps
-        self.graphs = [Graph(encoder.graph, encoder.output) for encoder in bundle.encoders]
+    """A photo that takes the shortcut has only the last encoder's vector."""
+
+    def __init__(
+        self,
+        bundle: Bundle,
+        steps: list[Step],
+        shortcut: Shortcut | None = None,
+        device: Device = "auto",
+    ) -> None:
+        self.bundle, self.steps, self.shortcut = bundle, steps, shortcut
+        self.runners = [Runner(encoder, device) for encoder in bundle.encoders]
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, device: Device = "auto") -> Self:
         bundle = Bundle.load(folder)
-        return cls(bundle, load_steps(bundle, folder))
+        return cls(bundle, *load_steps(bundle, folder), device)
+
+    @cached_property
+    def thorough(self) -> "Model":
+        """The same without the shortcut."""
+        model = Model(self.bundle.model_copy(update={"shortcut": None}), self.steps)
+        model.runners = self.runners
+        return model
+
+    @property
+    def _arrays(self) -> list[dict[str, np.ndarray]]:
+        return [vars(step) for step in (*self.steps, self.shortcut) if step]
 
     def save(self, folder: Path) -> None:
         """It replaces an earlier bundle only after it has been loaded again, and has run."""
@@ -41,7 +66,7 @@ class Model:
         if folder.is_file() or any(not any(map(p.match, ours)) for p in folder.glob("*")):
             raise TagsmithError(f"{folder} holds other files; choose a new folder for the bundle")
         with atomic(folder.resolve()) as temporary:
-            self.bundle.save(temporary, [vars(step) for step in self.steps])
+            self.bundle.save(temporary, self._arrays)
             if not self.bundle.unusable:
                 Model.load(temporary)._try_out(folder)
 
@@ -59,38 +84,70 @@ class Model:
     @cached_property
     def key(self) -> str:
         """Equal for models that give the same scores."""
-        arrays = (array for step in self.steps for array in vars(step).values())
+        arrays = (array for step in self._arrays for array in step.values())
         content = self.bundle.files or [bytes_hash(array.tobytes()) for array in arrays]
         encoders = [encoder.key for encoder in self.bundle.encoders]
-        return digest(content, self.bundle.steps, encoders, VERSION)
+        return digest(content, self.bundle.steps, bool(self.shortcut), encoders, VERSION)
 
     def __call__(self, images: Sequence[Path | InMemory]) -> list[Outcome]:
         return self.score(self.embed_all(images))
 
     def embed_all(self, images: Sequence[Path | InMemory]) -> Iterable[Outcome]:
         """On every core: they share the images, or the work on a single one."""
+        if self.could_use_gpu and len(images) > 1:
+            decoded = list(threaded(or_error(partial(pixels_of, size=self.bundle.size)), images))
+            pixels = [image for image in decoded if isinstance(image, np.ndarray)]
+            vectors = map(np.concatenate, zip(*(run(pixels) for run in self.runners), strict=True))
+            return [next(vectors) if isinstance(each, np.ndarray) else each for each in decoded]
         cores = core_count() if len(images) == 1 else 1
         return threaded(or_error(lambda image: self.embed(image, cores)), images)
 
+    @cached_property
+    def could_use_gpu(self) -> bool:
+        return any(runner.could_use_gpu for runner in self.runners)
+
     def embed(self, image: Path | InMemory, cores: int = 1) -> np.ndarray:
-        pixels = pixels_of(image, self.bundle.size)
-        return np.concatenate([graph(pixels, cores) for graph in self.graphs])
+        vectors = self.completed({}, pixels_of(image, self.bundle.size), cores)
+        return joined(vectors)
+
+    def completed(self, known: Vectors, pixels: np.ndarray, cores: int = 1) -> Vectors:
+        """With the other vectors that are needed to score the photo."""
+        vectors = dict(known)
+        for number, runner in reversed(list(enumerate(self.runners))):
+            if number not in vectors and not self.can_score(vectors):
+                vectors[number] = runner.graph(pixels, cores)
+        return vectors
+
+    def can_score(self, vectors: Vectors) -> bool:
+        if len(vectors) == len(self.runners):
+            return True
+        quick = vectors.get(len(self.runners) - 1) if len(vectors) == 1 else None
+        return bool(self.shortcut and quick is not None and self.shortcut.is_sure(quick[None])[0])
 
     def score(self, embedded: Iterable[Outcome]) -> list[Outcome]:
         """Turn a batch's vectors into probabilities, and leave its errors in their places."""
-        outcomes = list(embedded)
-        if rows := [row for row, vector in enumerate(outcomes) if isinstance(vector, np.ndarray)]:
+        outcomes, by_width = list(embedded), defaultdict(list)
+        for row, vector in enumerate(outcomes):
+            if isinstance(vector, np.ndarray):
+                by_width[len(vector)].append(row)
+        for width, rows in by_width.items():
+            is_whole = width == sum(encoder.width for encoder in self.bundle.encoders)
+            steps = self.steps if is_whole or not self.shortcut else [self.shortcut]
             with _thread_pools().limit(limits=1):  # idle BLAS threads spin, and slow the encoders
-                scores = run_steps(self.steps, np.array([outcomes[row] for row in rows]))
+                scores = run_steps(steps, np.array([outcomes[row] for row in rows]))
             for row, probabilities in zip(rows, scores, strict=True):
                 outcomes[row] = probabilities
         return outcomes
 
 
-def or_error(embed: Callable[[Image], np.ndarray]) -> Callable[[Image], Outcome]:
+def joined(vectors: Vectors) -> np.ndarray:
+    return np.concatenate([vectors[number] for number in sorted(vectors)])
+
+
+def or_error(embed: Callable[[Image], Result]) -> Callable[[Image], Result | UnreadableImageError]:
     """An image that can't be read gives its error as the result, and so stops nothing."""
 
-    def attempt(image: Image) -> Outcome:
+    def attempt(image: Image) -> Result | UnreadableImageError:
         try:
             return embed(image)
         except UnreadableImageError as error:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tagsmith.core.bundle import Bundle, damaged
+from tagsmith.fusion.shortcut import Shortcut
 from tagsmith.fusion.step import Fusion
 from tagsmith.learning.steps.calibration import Calibration
 from tagsmith.learning.steps.converted import Converted
@@ -17,9 +18,11 @@ STEPS: dict[str, type[Step]] = {
 }
 
 
-def load_steps(bundle: Bundle, folder: Path) -> list[Step]:
+def load_steps(bundle: Bundle, folder: Path) -> tuple[list[Step], Shortcut | None]:
     arrays = bundle.load_arrays(folder)
     try:
-        return [STEPS[name](**fields) for name, fields in zip(bundle.steps, arrays, strict=True)]
+        shortcut = Shortcut(**arrays.pop()) if bundle.shortcut else None
+        named = zip(bundle.steps, arrays, strict=True)
+        return [STEPS[name](**fields) for name, fields in named], shortcut
     except (KeyError, TypeError) as error:
         raise damaged(folder, "its steps don't match its arrays") from error
