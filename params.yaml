@@ -35,6 +35,7 @@ datasets:
 extractors:
   fast: {backbones: [dinov2-small]}
   best: {backbones: [siglip2-base, dinov2-small]}
+  max: {backbones: [siglip2-large]}
   alexnet: {backbones: [alexnet]}
   densenet: {backbones: [densenet201.tv_in1k]}
 
@@ -87,7 +88,7 @@ scratch:
 ecc: {chains: 10, subset: 0.67, C: 1.0, seed: 0}
 rules: {min_support: 0.002, min_confidence: 0.0}
 crf: {pair_penalty: 10.0}
-fusion: {label_names: true, correlations: true}
+fusion: {label_names: true, correlations: true, shortcut: true}
 
 estimators: {}  # your own, as in  forest: {file: forest.py, settings: {n_estimators: 200}}
 mlflow: {pictures_to: null}  # the server that may be sent the report, with its copies of photos

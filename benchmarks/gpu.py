@@ -1,8 +1,7 @@
 """On a GPU, with drawn 500 x 375 JPEG files and random weights, so it needs no download.
 DenseNet201 is tuned whole for five epochs, against a torchvision loop with a two-worker DataLoader;
 tagsmith's time includes decoding and validation. Each network's scores on the card are then
-compared with the CPU's.
-`extract` is DINOv2 against a plain timm loop; both are warmed up first."""
+compared with the CPU's."""
 
 import tempfile
 from collections.abc import Iterator
@@ -39,7 +38,6 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
         for number, path in enumerate(paths):
             scene(number)[0].resize((500, 375)).save(path, quality=90)
         photos = [ListedPhoto(path, Photo(path).identity) for path in paths]
-        yield _extract(photos, Path(scratch), device)
         torch.save(timm.create_model("densenet201").state_dict(), weights := Path(scratch, "w.pth"))
         densenet = load_network(find_weights("densenet201", weights))
 
@@ -67,28 +65,3 @@ def measure(images: int = 3200, epochs: int = 5, device: str | None = None) -> I
             yield compared(
                 f"{name}, largest difference from the CPU", f"{(on_card - on_cpu).abs().max():.1e}"
             )
-
-
-def _extract(photos: list[ListedPhoto], scratch: Path, device: str) -> Row:
-    name = "vit_small_patch14_dinov2"
-    torch.save(timm.create_model(name).state_dict(), file := scratch / "dinov2.pth")
-    network = load_network(find_weights("dinov2-small", file))
-    stock = timm.create_model(name, img_size=network.size).to(device).eval()
-
-    def rates(files: list[ListedPhoto]) -> list[float]:
-        cache, vectors = (
-            EmbeddingCache("bench"),
-            accelerated.run(network, files, network.size, device),
-        )
-        seconds = timed(lambda: cache.put(map(str, files), vectors))[0]
-        plain_seconds = timed(
-            lambda: plain_embedding([stock], [file.path for file in files], device)
-        )[0]
-        return [len(files) / seconds, len(files) / plain_seconds]
-
-    with patch.dict("os.environ", TAGSMITH_CACHE=str(scratch)):
-        rates(photos[: len(photos) // 16])
-        ours, theirs = rates(photos)
-    return compared(
-        "`extract`", f"{ours:.0f} images/s", f"{theirs:.0f} images/s", f"{ours / theirs:.1f}x"
-    )

@@ -23,7 +23,7 @@ def measure() -> Iterator[Row]:
         fusion = FusionTagger(features.views, names).fit(X[rows], Y[rows], manifest.groups[rows])
         return 100 * fusion.score(X[test], Y[test])
 
-    zero_shot = run_steps(zero_shot_steps(manifest.vocabulary), X[test])
+    zero_shot = run_steps(zero_shot_steps(features.encoders[0], manifest.vocabulary), X[test])
     yield compared("0 images", f"{100 * mean_average_precision(Y[test], zero_shot):.1f}")
     orders = [np.random.default_rng(seed).permutation(known) for seed in range(3)]
     for size in (50, 200, 1000):

@@ -27,10 +27,11 @@ SECTIONS = {
         "chains": "Classifier chains",
         "crf": "The CRF",
         "finetuning": "Fine-tuning",
-        "gpu": "On a GPU",
+        "gpu": "Fine-tuning on a GPU",
     },
     "Tagging speed": {
         "tagging": "New photos",
+        "gpu_tagging": "On a GPU",
         "scale": "Large folders",
         "startup": "Start-up",
         "serving": "Serving",
@@ -40,7 +41,7 @@ SECTIONS = {
 INTRODUCTION = """# Performance
 
 `make bench` writes this page, and `make bench ONLY=NAME` measures one table. `teaching`,
-`training`, `precision`, `portability` and `gpu` run only when named. Most benchmarks read what
+`training`, `precision`, `portability`, `gpu` and `gpu_tagging` run only when named. Most benchmarks read what
 `make results` made. Each comparison runs both sides on one machine, and memory is the peak of the
 largest process. Times compare only between tables that name the same processor.
 Those on the one without VNNI were measured with release 0.1.0.

@@ -19,7 +19,7 @@ from tagsmith.encoders.extractors import stock_encoder
 from tagsmith.encoders.graphs import blank_image, export_graph
 from tagsmith.encoders.networks import Normalise, timm_model
 from tagsmith.encoders.text import embed_words
-from tagsmith.encoders.vit import SIZE, PooledTransformer
+from tagsmith.encoders.vit import PooledTransformer
 from tagsmith.fusion.estimator import FusionTagger
 from tagsmith.learning.protocol import train
 from tagsmith.photos.identity import listed_photos
@@ -55,6 +55,6 @@ def _float_encoder(backbone: str) -> Encoder:
         return encoder
     key = f"{encoder.key}-patch14"
     if not (graph := cache_folder("graphs") / f"{key}.onnx").exists():
-        stock = timm_model("vit_small_patch14_dinov2", weights, img_size=SIZE)
-        export_graph(PooledTransformer(stock, Normalise()), blank_image(SIZE), graph)
+        stock = timm_model("vit_small_patch14_dinov2", weights, img_size=encoder.size)
+        export_graph(PooledTransformer(stock, Normalise()), blank_image(encoder.size), graph)
     return encoder.model_copy(update={"key": key, "graph": graph})

@@ -19,7 +19,7 @@ from tagsmith.tagging.steps import load_steps
 def main(space: Workspace, name: str) -> None:
     manifest, scores = Manifest.load(space.manifest), load_scores(space.scores(name))
     bundle = Bundle.load(space.bundle(name))
-    steps = load_steps(bundle, space.bundle(name))
+    steps, _ = load_steps(bundle, space.bundle(name))
     base = Trained(
         bundle.encoders,
         steps,

@@ -20,7 +20,9 @@ def main(space: Workspace) -> None:
     best = max(bundles, key=merit)
     model, figures = Model.load(space.bundle(best)), read_json(space.metrics(best))
     metrics = {split: figures[split] for split in ("val", "test")}
-    Model(model.bundle.model_copy(update={"metrics": metrics}), model.steps).save(space.best)
+    Model(model.bundle.model_copy(update={"metrics": metrics}), model.steps, model.shortcut).save(
+        space.best
+    )
     say(f"{best} is the best on validation images; its bundle is {space.best}")
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from functools import cache
 from importlib.util import find_spec
 from typing import Literal
 
@@ -10,15 +11,14 @@ from tagsmith.core.errors import TagsmithError
 Device = Literal["auto", "cpu", "cuda", "mps"]
 
 
-def could_use_gpu(wanted: Device) -> bool:
+@cache
+def could_have_cuda() -> bool:
     """Known without the seconds that importing torch takes."""
-    if wanted != "auto":
-        return wanted != "cpu"
-    return bool((sys.platform == "darwin" or shutil.which("nvidia-smi")) and find_spec("torch"))
+    return bool(shutil.which("nvidia-smi") and find_spec("torch"))
 
 
 def choose_device(wanted: Device) -> str:
-    if not could_use_gpu(wanted):
+    if wanted == "cpu" or (wanted == "auto" and sys.platform != "darwin" and not could_have_cuda()):
         return "cpu"
     if not find_spec("torch"):
         raise TagsmithError(f"device: {wanted} needs torch, which the full install has")

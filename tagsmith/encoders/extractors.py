@@ -18,11 +18,11 @@ from tagsmith.core.features import Features
 from tagsmith.core.files import read_json, write_json
 from tagsmith.core.hashing import digest
 from tagsmith.core.parallel import batches, threaded
-from tagsmith.encoders.runtime import GPU_BATCH, Runner
 from tagsmith.core.progress import say
 from tagsmith.encoders.backbones import BACKBONES, find_weights, load_network
 from tagsmith.encoders.devices import arithmetic_of
 from tagsmith.encoders.embedding import Compute, embed
+from tagsmith.encoders.runtime import GPU_BATCH, Runner
 from tagsmith.encoders.settings import ExtractorSettings
 from tagsmith.encoders.version import version_of
 from tagsmith.encoders.weights import Weights
@@ -37,7 +37,9 @@ def extract(
 ) -> Features:
     """`elsewhere` runs the CPU's graphs on other machines."""
     found = [find_weights(name, settings.weights) for name in settings.backbones]
-    encoders = [stock_encoder(w, _precision(settings, w.backbone), settings.size) for w in found]
+    encoders = [
+        stock_encoder(w, _precision(settings, w.backbone, device), settings.size) for w in found
+    ]
     if odd := [encoder for encoder in encoders if encoder.size != encoders[0].size]:
         raise TagsmithError(
             f"{odd[0].backbone} takes {odd[0].size} pixels and {encoders[0].backbone} takes "
@@ -53,17 +55,20 @@ def extract(
     return features
 
 
-def _precision(settings: ExtractorSettings, name: str) -> Precision:
+def _precision(settings: ExtractorSettings, name: str, device: str) -> Precision:
+    """Apple's GPUs have no TF32, so 8 bits would gain them nothing."""
     has_fast_path = name in BACKBONES and BACKBONES[name].has_fast_path
-    return "int8" if has_fast_path and settings.precision == "auto" else "float32"
+    return (
+        "int8" if has_fast_path and settings.precision == "auto" and device != "mps" else "float32"
+    )
 
 
 def _on_device(
-    weights: Weights, encoder: Encoder, device: Any, photos: list[ListedPhoto]
+    weights: Weights, encoder: Encoder, device: str, photos: list[ListedPhoto]
 ) -> Iterator[np.ndarray]:
     if encoder.precision == "int8":
         decoded = threaded(lambda photo: photo.pixels(encoder.size), photos, ahead=2 * GPU_BATCH)
-        return chain.from_iterable(map(Runner(encoder, device), batches(decoded, GPU_BATCH)))
+        return chain.from_iterable(map(Runner(encoder, "cuda"), batches(decoded, GPU_BATCH)))
     from tagsmith.encoders.accelerated import run
 
     return run(load_network(weights, encoder.size), photos, encoder.size, device)
@@ -95,7 +100,9 @@ def _shape_if_sound(graph: Path) -> Any:
     return None
 
 
-def _build_graph(weights: Weights, precision: Precision, size: int | None, graph: Path) -> dict[str, Any]:
+def _build_graph(
+    weights: Weights, precision: Precision, size: int | None, graph: Path
+) -> dict[str, Any]:
     from tagsmith.encoders.graphs import blank_image, export_graph, quantise
     from tagsmith.encoders.networks import parameter_count
 

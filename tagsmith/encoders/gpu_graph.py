@@ -1,9 +1,10 @@
 """Running an encoder's 8-bit graph on a GPU, with torch.
 
 ONNX Runtime has no such arithmetic for a card, and the backbone's own weights, in floats, would
-move probabilities by up to 0.3. This rounds as the CPU does, so one bundle and one cache serve both.
+move probabilities by up to 0.3. This rounds as the CPU does, so one bundle serves both.
 """
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,7 +20,7 @@ from tagsmith.encoders.accelerated import float_precision
 from tagsmith.encoders.operators import OPERATORS
 
 VALUES_A_BATCH = 10_000_000
-"""Of a layer's output. It gives batches of 66 for SigLIP base, and about 2 GB of a card's memory."""
+"""Of one layer's output, which makes a batch of 66 for SigLIP base."""
 
 
 class GpuGraph:
@@ -35,14 +36,16 @@ class GpuGraph:
         count = max(VALUES_A_BATCH // ((encoder.size // 16) ** 2 * encoder.views[0]), 1)
         shape = count, encoder.size, encoder.size, 3
         self._pixels = torch.zeros(shape, dtype=torch.uint8, device=device)
+        self._turn = threading.Lock()
         self._run = _recorded(self._of_batch) if device == "cuda" else self._of_batch
 
     def __call__(self, images: Sequence[np.ndarray]) -> np.ndarray:
         results = []
-        for batch in batches(images, len(self._pixels)):
-            self._pixels[: len(batch)] = torch.from_numpy(np.stack(batch))
-            results.append(self._run()[: len(batch)].clone())
-        return torch.cat(results).cpu().numpy()
+        with self._turn:
+            for batch in batches(images, len(self._pixels)):
+                self._pixels[: len(batch)] = torch.from_numpy(np.stack(batch))
+                results.append(self._run()[: len(batch)].clone())
+            return torch.cat(results).cpu().numpy()
 
     def _of_batch(self) -> Tensor:
         """The graph takes one image, since 8-bit layers take their range from all that they see."""

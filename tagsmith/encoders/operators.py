@@ -18,7 +18,9 @@ def _quantise(x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     return ((x / scale).round() + zero).clamp(0, 255), scale, zero
 
 
-def _slice(x: Tensor, starts: list[int], ends: list[int], axes: list[int], steps: Any = None) -> Tensor:
+def _slice(
+    x: Tensor, starts: list[int], ends: list[int], axes: list[int], steps: Any = None
+) -> Tensor:
     index = [slice(None)] * x.dim()
     for axis, *part in zip(axes, starts, ends, steps or [1] * len(axes), strict=True):
         index[axis] = slice(*part)

@@ -4,15 +4,18 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.parallel import threaded
-from tagsmith.encoders.devices import Device, choose_device, could_use_gpu
+from tagsmith.encoders.devices import choose_device, could_have_cuda
 
 GPU_BATCH = 256
+WORTH_A_GPU = 64
+"""New images at once. For fewer, a CPU is done before torch and the card have started."""
+GraphDevice = Literal["auto", "cpu", "cuda"]
 
 
 class Graph:
@@ -52,19 +55,19 @@ def session_of(model: Path | bytes, cores: int = 1) -> Any:
 class Runner:
     """Runs an encoder on many images at once: on a GPU, once there are enough to be worth it."""
 
-    def __init__(self, encoder: Encoder, device: Device) -> None:
+    def __init__(self, encoder: Encoder, device: GraphDevice) -> None:
         self.encoder, self.graph = encoder, Graph(encoder.graph, encoder.output)
-        self._wanted: Device = device if encoder.precision == "int8" else "cpu"
+        self._wanted: GraphDevice = device if encoder.precision == "int8" else "cpu"
         self._on_gpu: Callable[[Sequence[np.ndarray]], np.ndarray] | None = None
 
     @property
     def could_use_gpu(self) -> bool:
-        return could_use_gpu(self._wanted)
+        return could_have_cuda() if self._wanted == "auto" else self._wanted == "cuda"
 
     def __call__(self, images: Sequence[np.ndarray]) -> Iterable[np.ndarray]:
-        is_worth_it = len(images) >= (GPU_BATCH // 2 if self._wanted == "auto" else 1)
-        if is_worth_it and not self._on_gpu and (device := choose_device(self._wanted)) != "cpu":
-            self._on_gpu = _gpu_graph(self.encoder.model_dump_json(), device)
+        is_worth_it = len(images) >= (WORTH_A_GPU if self._wanted == "auto" else 1)
+        if is_worth_it and not self._on_gpu and choose_device(self._wanted) == "cuda":
+            self._on_gpu = _gpu_graph(self.encoder.model_dump_json())
         return self._on_gpu(images) if self._on_gpu and images else threaded(self.graph, images)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -72,7 +75,8 @@ class Runner:
 
 
 @lru_cache(maxsize=2)
-def _gpu_graph(encoder_json: str, device: str) -> Any:
+def _gpu_graph(encoder_json: str) -> Any:
+    """Kept, since the review page embeds its photos in many short runs."""
     from tagsmith.encoders.gpu_graph import GpuGraph
 
-    return GpuGraph(Encoder.model_validate_json(encoder_json), device)
+    return GpuGraph(Encoder.model_validate_json(encoder_json), "cuda")

@@ -12,7 +12,7 @@ class ExtractorSettings(Settings):
     backbones: list[str] = Field(min_length=1)
     weights: Path | None = None
     precision: Literal["auto", "float32"] = "auto"
-    size: int | None = Field(None, ge=64, le=1024, multiple_of=16)
+    size: int | None = Field(default=None, ge=64, le=1024, multiple_of=16)
     guide: Literal["siglip2-base", "siglip2-large"] | None = None
 
     @model_validator(mode="after")

@@ -17,6 +17,7 @@ from tagsmith.fusion.search import VIEW_SHARES
 from tagsmith.fusion.shortcut import Shortcut, doubt, novelty, unit_views
 from tagsmith.learning.calibration import Calibrator
 from tagsmith.learning.protocol import Trained
+from tagsmith.learning.steps.calibration import Calibration
 from tagsmith.learning.thresholds import best_f1_thresholds
 
 MAP_BUDGET, F1_BUDGET = 0.003, 0.005
@@ -83,7 +84,8 @@ def _regression(
     [curve] = Calibrator(full.sum(axis=0)).fit(scores, drawn.astype(np.int8)).steps_
     whitening = _whitening(units[:, : views[0]])
     own = novelty(X - mean, whitening)
-    arrays = mean, starts, solver @ weights, bias, *vars(curve).values()
+    assert isinstance(curve, Calibration)
+    arrays = mean, starts, solver @ weights, bias, curve.knots, curve.slopes, curve.bias
     return Shortcut(*arrays, None, whitening, None), curve(scores), own / (1 - own)
 
 

@@ -6,3 +6,4 @@ from tagsmith.core.settings import Settings
 class FusionSettings(Settings):
     label_names: bool
     correlations: bool
+    shortcut: bool = True

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from tagsmith.core.bundle import ShortcutRecord
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
 from tagsmith.core.scores import save_scores
+from tagsmith.fusion.shortcut import Shortcut
 from tagsmith.learning.bundling import describe
 from tagsmith.learning.protocol import Trained
 from tagsmith.project.workspace import Workspace
@@ -18,11 +20,12 @@ class Result:
     trained: Trained
     manifest: Manifest
     settings: dict[str, Any]
+    shortcut: tuple[Shortcut, ShortcutRecord] | None = None
 
     def model(self) -> Model:
-        return Model(
-            describe(self.method, self.trained, self.manifest, self.settings), self.trained.steps
-        )
+        bundle = describe(self.method, self.trained, self.manifest, self.settings)
+        shortcut, record = self.shortcut or (None, None)
+        return Model(bundle.model_copy(update={"shortcut": record}), self.trained.steps, shortcut)
 
 
 def publish(space: Workspace, result: Result) -> None:
@@ -34,6 +37,8 @@ def publish(space: Workspace, result: Result) -> None:
     if gains := trained.details.get("correlation_gains"):
         tried = ", ".join(f"{name} {100 * gain:+.1f} mAP" for name, gain in gains.items())
         say(f"label correlations used: {trained.details['choices']['correlations']} ({tried})")
+    if shortcut := model.bundle.shortcut:
+        say(f"{method}: about {shortcut.share:.0%} of new photos will take the shortcut")
     for word, reason in model.bundle.withheld.items():
         say(f"{word!r} is withheld from tags: {reason}")
     for word, record in model.bundle.words.items():

@@ -2,6 +2,7 @@
 
 from tagsmith.core.features import Features
 from tagsmith.core.manifest import Manifest
+from tagsmith.fusion.distillation import learn_shortcut
 from tagsmith.learning.protocol import train
 from tagsmith.learning.task import Task
 from tagsmith.project.methods import build_method
@@ -20,7 +21,11 @@ def train_method(
 ) -> Result:
     task = task_of(space, kind, name, manifest, features)
     trained = train(build_method(kind, task, space.estimator(kind).file), features, manifest)
-    return Result(f"{kind}-{name}", trained, manifest, {"features": name, kind: task.settings})
+    # A word's target is met by the whole model's scores, so it gets those.
+    may_skip = kind == "fusion" and task.settings["shortcut"] and not manifest.word_targets
+    shortcut = learn_shortcut(features, trained) if may_skip else None
+    settings = {"features": name, kind: task.settings}
+    return Result(f"{kind}-{name}", trained, manifest, settings, shortcut)
 
 
 def train_and_publish(space: Workspace, kinds: list[str], name: str) -> None:

@@ -69,7 +69,7 @@ def _check(tagger: Tagger, path: Path, images: Sequence[Path | bytes]) -> float:
     metadata = {p.key: json.loads(p.value) for p in onnx.load(path, "protobuf").metadata_props}
     run, size = Graph(path, "scores"), metadata["preprocessing"]["size"]
     theirs = np.array([run(load_pixels(image, size)) for image in images])
-    ours = np.array(tagger.model(images))
+    ours = np.array(tagger.model.thorough(images))
     thresholds = tagger.bundle.tag_thresholds()
     differ = (theirs >= np.array(metadata["thresholds"])) != (ours >= thresholds)
     difference = float(np.abs(theirs - ours).max())

@@ -14,7 +14,7 @@ from tagsmith.photos.images import UnreadableImageError
 from tagsmith.photos.inventory import identities_by_state
 from tagsmith.photos.places import Place, fetched
 from tagsmith.photos.s3 import S3Object
-from tagsmith.tagging.model import Model, Outcome, Vectors, joined, or_error
+from tagsmith.tagging.model import Model, Outcome, Vectors, joined, one_blas_thread, or_error
 
 BATCH = 128
 File = tuple[str, Place]
@@ -38,12 +38,16 @@ def embed_files(model: Model, files: list[File]) -> Iterator[list[Outcome]]:
     identities = identities_by_state()
     known = identities.get_many(state for state, _ in files)
     read = or_error(partial(_read, model, caches, known))
+    embedded: Iterator[list[_Read | UnreadableImageError]]
     if model.could_use_gpu:
         in_batches = batches(threaded(read, files, ahead=3 * GPU_BATCH), GPU_BATCH)
         embedded = map(partial(_embed_together, model), in_batches)
     else:
         embedded = timely_batches(threaded(lambda file: _embed(model, read(file)), files), BATCH)
-    for batch in embedded:
+    while True:
+        with one_blas_thread():  # for the shortcut, and not while the caller has its turn
+            if not (batch := next(embedded, [])):
+                return
         done = [photo for photo in batch if isinstance(photo, _Read)]
         for number, cache in enumerate(caches):
             new = [photo for photo in done if number in photo.vectors.keys() - photo.stored]
@@ -54,7 +58,9 @@ def embed_files(model: Model, files: list[File]) -> Iterator[list[Outcome]]:
 
 def _read(model: Model, caches: list[EmbeddingCache], known: dict[str, bytes], file: File) -> _Read:
     def cached(identity: str) -> _Read:
-        found = {n: v for n, cache in enumerate(caches) for v in cache.get_many([identity]).values()}
+        found = {
+            n: v for n, cache in enumerate(caches) for v in cache.get_many([identity]).values()
+        }
         return _Read(state, identity, found, stored=set(found))
 
     state, place = file
@@ -63,9 +69,10 @@ def _read(model: Model, caches: list[EmbeddingCache], known: dict[str, bytes], f
     photo = Photo(fetched(place))
     read = cached(photo.identity)
     for number, cache in enumerate(caches):
-        if number not in read.vectors and cache.has_released:
+        if number not in read.vectors:
             old_key = {photo.identity: state if isinstance(place, S3Object) else photo.file_hash}
-            read.vectors |= {number: vector for vector in cache.released(old_key).values()}
+            if old := cache.released(old_key):
+                read.vectors[number] = old[photo.identity]
     if not model.can_score(read.vectors):
         read.pixels = photo.pixels(model.bundle.size)
     return read
@@ -73,17 +80,14 @@ def _read(model: Model, caches: list[EmbeddingCache], known: dict[str, bytes], f
 
 def _embed(model: Model, photo: _Read | UnreadableImageError) -> _Read | UnreadableImageError:
     if isinstance(photo, _Read) and photo.pixels is not None:
-        photo.vectors, photo.pixels = model.completed(photo.vectors, photo.pixels), None
+        model.complete(photo.vectors, photo.pixels)
+        photo.pixels = None
     return photo
 
 
 def _embed_together(
     model: Model, batch: list[_Read | UnreadableImageError]
 ) -> list[_Read | UnreadableImageError]:
-    waiting = [(p, p.pixels) for p in batch if isinstance(p, _Read) and p.pixels is not None]
-    for number, run in reversed(list(enumerate(model.runners))):
-        waiting = [(photo, pixels) for photo, pixels in waiting if not model.can_score(photo.vectors)]
-        lacking = [(photo, pixels) for photo, pixels in waiting if number not in photo.vectors]
-        for (photo, _), vector in zip(lacking, run([pixels for _, pixels in lacking]), strict=True):
-            photo.vectors[number] = vector
+    waiting = [p for p in batch if isinstance(p, _Read)]
+    model.complete_together([(p.vectors, p.pixels) for p in waiting if p.pixels is not None])
     return batch

@@ -1,8 +1,9 @@
 """A bundle at work: from images to probabilities. It keeps nothing of what it is shown."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property, partial
 from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -14,10 +15,9 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
 from tagsmith.core.hashing import bytes_hash, digest
 from tagsmith.core.parallel import core_count, threaded
-from tagsmith.encoders.runtime import Runner
-from tagsmith.encoders.devices import Device
-from tagsmith.fusion.shortcut import Shortcut
+from tagsmith.encoders.runtime import GraphDevice, Runner
 from tagsmith.encoders.version import VERSION
+from tagsmith.fusion.shortcut import Shortcut
 from tagsmith.learning.steps.step import Step, run_steps
 from tagsmith.photos.images import UnreadableImageError
 from tagsmith.photos.in_memory import InMemory, pixels_of
@@ -39,13 +39,13 @@ class Model:
         bundle: Bundle,
         steps: list[Step],
         shortcut: Shortcut | None = None,
-        device: Device = "auto",
+        device: GraphDevice = "auto",
     ) -> None:
         self.bundle, self.steps, self.shortcut = bundle, steps, shortcut
         self.runners = [Runner(encoder, device) for encoder in bundle.encoders]
 
     @classmethod
-    def load(cls, folder: Path, device: Device = "auto") -> Self:
+    def load(cls, folder: Path, device: GraphDevice = "auto") -> Self:
         bundle = Bundle.load(folder)
         return cls(bundle, *load_steps(bundle, folder), device)
 
@@ -90,15 +90,17 @@ class Model:
         return digest(content, self.bundle.steps, bool(self.shortcut), encoders, VERSION)
 
     def __call__(self, images: Sequence[Path | InMemory]) -> list[Outcome]:
-        return self.score(self.embed_all(images))
+        with one_blas_thread():
+            return self.score(self.embed_all(images))
 
     def embed_all(self, images: Sequence[Path | InMemory]) -> Iterable[Outcome]:
         """On every core: they share the images, or the work on a single one."""
         if self.could_use_gpu and len(images) > 1:
             decoded = list(threaded(or_error(partial(pixels_of, size=self.bundle.size)), images))
-            pixels = [image for image in decoded if isinstance(image, np.ndarray)]
-            vectors = map(np.concatenate, zip(*(run(pixels) for run in self.runners), strict=True))
-            return [next(vectors) if isinstance(each, np.ndarray) else each for each in decoded]
+            found: list[Vectors] = [{} for _ in decoded]
+            pairs = list(zip(found, decoded, strict=True))
+            self.complete_together([(v, each) for v, each in pairs if isinstance(each, np.ndarray)])
+            return [joined(vectors) if vectors else error for vectors, error in pairs]
         cores = core_count() if len(images) == 1 else 1
         return threaded(or_error(lambda image: self.embed(image, cores)), images)
 
@@ -107,16 +109,22 @@ class Model:
         return any(runner.could_use_gpu for runner in self.runners)
 
     def embed(self, image: Path | InMemory, cores: int = 1) -> np.ndarray:
-        vectors = self.completed({}, pixels_of(image, self.bundle.size), cores)
+        vectors: Vectors = {}
+        self.complete(vectors, pixels_of(image, self.bundle.size), cores)
         return joined(vectors)
 
-    def completed(self, known: Vectors, pixels: np.ndarray, cores: int = 1) -> Vectors:
-        """With the other vectors that are needed to score the photo."""
-        vectors = dict(known)
-        for number, runner in reversed(list(enumerate(self.runners))):
+    def complete(self, vectors: Vectors, pixels: np.ndarray, cores: int = 1) -> None:
+        """Add the vectors that are needed to score a photo, the quick encoder's first."""
+        for number in reversed(range(len(self.runners))):
             if number not in vectors and not self.can_score(vectors):
-                vectors[number] = runner.graph(pixels, cores)
-        return vectors
+                vectors[number] = self.runners[number].graph(pixels, cores)
+
+    def complete_together(self, photos: list[tuple[Vectors, np.ndarray]]) -> None:
+        for number in reversed(range(len(self.runners))):
+            lacking = [(v, px) for v, px in photos if number not in v and not self.can_score(v)]
+            new = self.runners[number]([pixels for _, pixels in lacking])
+            for (vectors, _), vector in zip(lacking, new, strict=True):
+                vectors[number] = vector
 
     def can_score(self, vectors: Vectors) -> bool:
         if len(vectors) == len(self.runners):
@@ -133,11 +141,16 @@ class Model:
         for width, rows in by_width.items():
             is_whole = width == sum(encoder.width for encoder in self.bundle.encoders)
             steps = self.steps if is_whole or not self.shortcut else [self.shortcut]
-            with _thread_pools().limit(limits=1):  # idle BLAS threads spin, and slow the encoders
+            with one_blas_thread():
                 scores = run_steps(steps, np.array([outcomes[row] for row in rows]))
             for row, probabilities in zip(rows, scores, strict=True):
                 outcomes[row] = probabilities
         return outcomes
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Idle BLAS threads spin, and slow the encoders."""
+    return _thread_pools().limit(limits=1)
 
 
 def joined(vectors: Vectors) -> np.ndarray:

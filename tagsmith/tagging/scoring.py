@@ -43,9 +43,9 @@ class Scorer:
             found = [
                 (s, place) for s, place in zip(states, files, strict=True) if isinstance(s, str)
             ]
-            vectors = chain.from_iterable(embed_files(self.model, found))
+            vectors = chain.from_iterable(embed_files(self.model.thorough, found))
             outcomes = [next(vectors) if isinstance(state, str) else state for state in states]
-            yield from zip(names, outcomes or self.model.embed_all(others), strict=True)
+            yield from zip(names, outcomes or self.model.thorough.embed_all(others), strict=True)
 
     @cached_property
     def _store(self) -> Store:

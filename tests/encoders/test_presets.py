@@ -66,9 +66,9 @@ def test_a_bare_list_of_words_finds_what_they_name(scenes):
     features = np.array(
         list(accelerated.run(load_network(downloaded("siglip2-base")), photos, 224, "cpu"))
     )
-    words = ["cactus", "boat"]
+    words, encoder = ["cactus", "boat"], stock_encoder(downloaded("siglip2-base"), "int8")
     truth = np.array([[word in scene(number)[1] for word in words] for number in range(10)])
-    assert mean_average_precision(truth, run_steps(zero_shot_steps(words), features)) > 0.9
+    assert mean_average_precision(truth, run_steps(zero_shot_steps(encoder, words), features)) > 0.9
 
 
 def test_a_description_is_searched_for_and_what_follows_not_counts_against(scenes, tmp_path):

@@ -16,7 +16,7 @@ def _build(architecture: str, weights: Weights) -> Any:
     from tagsmith.encoders.vit import PooledTransformer
 
     with torch.device("meta"):
-        model = timm.create_model(architecture, act_layer="gelu_tanh")
+        model: Any = timm.create_model(architecture, act_layer="gelu_tanh")
     with safe_open(weights.path, "pt") as file:
         state = _in_timm_layout(
             lambda name: file.get_tensor(f"vision_model.{name}"), len(model.blocks)
