@@ -24,7 +24,7 @@ File = tuple[str, Place]
 @dataclass
 class _Read:
     state: str
-    identity: str
+    rendition: str
     vectors: Vectors
     pixels: np.ndarray | None = None
     """Where it needs more vectors."""
@@ -51,27 +51,27 @@ def embed_files(model: Model, files: list[File]) -> Iterator[list[Outcome]]:
         done = [photo for photo in batch if isinstance(photo, _Read)]
         for number, cache in enumerate(caches):
             new = [photo for photo in done if number in photo.vectors.keys() - photo.stored]
-            cache.put([photo.identity for photo in new], [photo.vectors[number] for photo in new])
-        identities.put((p.state, p.identity.encode()) for p in done if p.state not in known)
+            cache.put([photo.rendition for photo in new], [photo.vectors[number] for photo in new])
+        identities.put((p.state, p.rendition.encode()) for p in done if p.state not in known)
         yield [joined(photo.vectors) if isinstance(photo, _Read) else photo for photo in batch]
 
 
 def _read(model: Model, caches: list[EmbeddingCache], known: dict[str, bytes], file: File) -> _Read:
-    def cached(identity: str) -> _Read:
+    def cached(rendition: str) -> _Read:
         found = {
-            n: v for n, cache in enumerate(caches) for v in cache.get_many([identity]).values()
+            n: v for n, cache in enumerate(caches) for v in cache.get_many([rendition]).values()
         }
-        return _Read(state, identity, found, stored=set(found))
+        return _Read(state, rendition, found, stored=set(found))
 
     state, place = file
     if state in known and model.can_score((read := cached(known[state].decode())).vectors):
         return read
     photo = Photo(fetched(place))
-    read = cached(photo.identity)
-    for number, cache in enumerate(caches):
-        if number not in read.vectors:
-            old_key = {photo.identity: state if isinstance(place, S3Object) else photo.file_hash}
-            if old := cache.released(old_key):
+    read = cached(photo.rendition)
+    if len(read.vectors) < len(caches) and photo.rendition == photo.identity:  # no colour profile
+        old_key = {photo.identity: state if isinstance(place, S3Object) else photo.file_hash}
+        for number, cache in enumerate(caches):
+            if number not in read.vectors and (old := cache.released(old_key)):
                 read.vectors[number] = old[photo.identity]
     if not model.can_score(read.vectors):
         read.pixels = photo.pixels(model.bundle.size)
