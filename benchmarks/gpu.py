@@ -6,7 +6,6 @@ compared with the CPU's."""
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import timm
@@ -14,12 +13,10 @@ import torch
 from torch import nn
 
 from benchmarks.common import Row, compared, timed
-from benchmarks.plain_loops import plain_embedding, plain_rate
+from benchmarks.plain_loops import plain_rate
 from tagsmith.datasets.demo import scene
-from tagsmith.encoders import accelerated
 from tagsmith.encoders.backbones import find_weights, load_network
 from tagsmith.encoders.devices import choose_device
-from tagsmith.encoders.embedding import EmbeddingCache
 from tagsmith.papers.cm_supplement.networks import SIZE, DoubleChannel, cm_supplement, plain_cnn
 from tagsmith.papers.training.examples import decoded
 from tagsmith.papers.training.loop import Trainer

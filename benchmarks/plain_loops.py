@@ -25,11 +25,16 @@ class Photos(Dataset[tuple[torch.Tensor, torch.Tensor]]):
 
 
 def plain_embedding(
-    backbones: Sequence[Callable[[torch.Tensor], object]], paths: list[Path], device: str = "cpu", workers: int = 2
+    backbones: Sequence[Callable[[torch.Tensor], object]],
+    paths: list[Path],
+    device: str = "cpu",
+    workers: int = 2,
 ) -> None:
     batch = 16 if device == "cpu" else 64
     with torch.inference_mode():
-        for images, _ in DataLoader(Photos(paths, np.zeros(len(paths))), batch, num_workers=workers):
+        for images, _ in DataLoader(
+            Photos(paths, np.zeros(len(paths))), batch, num_workers=workers
+        ):
             for backbone in backbones:
                 if isinstance(vectors := backbone(images.to(device)), torch.Tensor):
                     vectors.cpu()  # waits for the card

@@ -58,9 +58,7 @@ def _batches(space: Workspace) -> Iterator[Batch]:
         began, facts = time.monotonic(), survey_folder(space.images, part)
         space.require_images()
         identities = {path: f.identity for path, f in facts.items() if not f.error}
-        photos = [
-            ListedPhoto(space.images / path, facts[path].rendition) for path in identities
-        ]
+        photos = [ListedPhoto(space.images / path, facts[path].rendition) for path in identities]
         summaries = embedded(space, photos, settings).summaries()
         if settings.guide:
             embedded(space, photos[: max(EARLY_GUIDE_PHOTOS - len(done), 0)], settings.of_guide())

@@ -29,7 +29,9 @@ def tiny(tmp_path_factory):
     export_graph(network, blank_image(32), graph := tmp_path_factory.mktemp("vit") / "g.onnx")
     quantise(graph)
     about = dict.fromkeys(("key", "backbone", "revision", "licence"), "tiny")
-    return Encoder(graph=graph, size=32, views=network.views, precision="int8", parameters=1, **about)
+    return Encoder(
+        graph=graph, size=32, views=network.views, precision="int8", parameters=1, **about
+    )
 
 
 def pictures(scenes, size, count=5):

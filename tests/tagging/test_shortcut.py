@@ -26,8 +26,12 @@ def saved(tmp_path, tiny_weights, photos, monkeypatch):
     quick = stock_encoder(find_weights("test_resnet", tiny_weights), "float32")
     encoders, one = [quick.model_copy(update={"key": "slow"}), quick], np.ones(1, np.float32)
     steps = [Linear(np.zeros((2 * quick.width, 1), np.float32), WHOLE * one)]
-    bundle = bundle_of(encoders, steps, method="m", vocabulary=["a"], thresholds=Thresholds(best_f1=[0.5]))
-    X = Tagger(Model(bundle, steps)).embed([photo.read_bytes() for photo in photos])[:, quick.width :]
+    bundle = bundle_of(
+        encoders, steps, method="m", vocabulary=["a"], thresholds=Thresholds(best_f1=[0.5])
+    )
+    X = Tagger(Model(bundle, steps)).embed([photo.read_bytes() for photo in photos])[
+        :, quick.width :
+    ]
     linear = X.mean(axis=0), np.array([0]), np.eye(quick.width, 1, dtype=np.float32), 0 * one
     curve, limits = (np.array([0, 1], np.float32), one[None], -3 * one), np.ones(2, np.float32)
     shortcut = Shortcut(*linear, *curve, one, np.zeros((1, 1), np.float32), limits)
