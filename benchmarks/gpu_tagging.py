@@ -1,7 +1,7 @@
 """On a GPU, with drawn, grainy JPEG files and random weights, so it needs no download. `tagsmith
-tag` is timed as a whole command with an empty cache, start-up included, with a head for 20 words and
-2,500 photos and no shortcut. The alternative is the same backbones in float32, in a timm loop with a
-DataLoader, warmed up, on a part of the files; its imports and loading are not timed."""
+tag` is timed as a whole command with an empty cache, start-up included, with a head for 20 words
+and 2,500 photos, and no shortcut. The alternative is the same backbones in float32, in a timm loop
+with a DataLoader, warmed up, on a part of the files; its imports and loading are not timed."""
 
 import sys
 import tempfile

@@ -48,7 +48,8 @@ def init(
         Option(help='Words to learn, with or without labels: "dog, sailing boat".'),
     ] = None,
     preset: Annotated[
-        Literal["fast", "best"], Option(help="best is more accurate, fast is four times as quick.")
+        Literal["fast", "best", "max"],
+        Option(help="fast is four times as quick as best; max is the most accurate, for a GPU."),
     ] = "best",
     share_images: Annotated[
         bool, Option("--share-images", help="Copy the photos in, so that `dvc push` shares them.")
@@ -82,8 +83,6 @@ def init(
         print(f"Preset:   {preset}")
         if named:
             print(printable(f"Words:    {listing(map(repr, named), SHOWN)}"))
-        if preset == "fast" and named:
-            print("`fast` doesn't know what words mean, so each needs examples. `best` does know.")
         print("\nOn this machine's CPU:")
         for line in estimates([Path(str(file)) for file in image_files(images)]):
             print(f"  {line}")

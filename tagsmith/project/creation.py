@@ -53,7 +53,7 @@ Commit `splits/`, `names/`, `answers/` and `corrections/`: they hold what is kno
 """
 
 
-PRESETS = ("fast", "best")
+PRESETS = ("fast", "best", "max")
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def create_project(folder: Path, own: OwnImages | None) -> Annotations | None:
     annotations = None
     if own:
         if own.preset not in PRESETS:
-            raise TagsmithError(f"the preset is {own.preset!r}; choose {' or '.join(PRESETS)}")
+            raise TagsmithError(f"the preset is {own.preset!r}; choose {', '.join(PRESETS)}")
         annotations = own.read()
         # The format is recorded, so that a file added to the folder later can't change it.
         own = replace(own, options=own.options.model_copy(update={"format": annotations.format}))
@@ -158,6 +158,7 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
     selected = {"datasets": ["images"], "extract": [own.preset], "train_fusion": [own.preset]}
     for stage, names in params["run"].items():
         names[:] = selected.get(stage, [])
+    params["extractors"]["fast"]["guide"] = "siglip2-base"  # the repository's runs need no words
     params["datasets"] = {
         "images": dataset | {"synonyms": {}, "words": list(own.words), "min_count": 0}
     }

@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from tagsmith.core.parallel import core_count
+from tagsmith.encoders.bridge import GUIDE_PHOTOS
 from tagsmith.photos.images import UnreadableImageError, load_pixels
 
-PRESETS = {"fast": (6.5, "90 MB"), "best": (27.0, "1.6 GB")}
+PRESETS = {"fast": (6.5, "1.6 GB"), "best": (27.0, "1.6 GB"), "max": (90.0, "3.5 GB")}
 """The GFLOP of matrix products that take as long as embedding one image, and the download."""
+GUIDE_COST = 20.5
 FIXED_SECONDS = 70
 
 
@@ -21,6 +23,8 @@ def estimates(images: Sequence[Path]) -> list[str]:
     for preset, (cost, download) in PRESETS.items():
         each = cost / gflops + decoding
         training = FIXED_SECONDS + len(images) * (each + decoding)
+        if preset == "fast":
+            training += min(len(images), GUIDE_PHOTOS) * (GUIDE_COST / gflops + decoding)
         lines.append(
             f"{preset}: about {_duration(training)} to train on {len(images):,} images, after a "
             f"download of {download}; then about {_duration(10_000 * each)} to tag 10,000"

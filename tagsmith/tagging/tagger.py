@@ -6,12 +6,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import progress
+from tagsmith.encoders.runtime import GraphDevice
 from tagsmith.labels.annotations import Unlisted
 from tagsmith.photos.in_memory import Images, each_image
 from tagsmith.tagging.decisions import Rule
@@ -50,9 +51,22 @@ class Tagger:
         self.model, self.bundle, self._scorer = model, model.bundle, Scorer(model, cluster)
 
     @classmethod
-    def load(cls, bundle: str | os.PathLike[str], *, cluster: str | None = None) -> Self:
-        """`cluster` is a Ray cluster to do the work: "auto", or "HOST:PORT"."""
-        return cls(Model.load(Path(bundle).expanduser().absolute()), cluster)
+    def load(
+        cls,
+        bundle: str | os.PathLike[str],
+        *,
+        cluster: str | None = None,
+        device: GraphDevice = "auto",
+        thorough: bool = False,
+    ) -> Self:
+        """`cluster` is a Ray cluster to do the work: "auto", or "HOST:PORT".
+
+        `device` is "auto", "cpu" or "cuda". With `thorough`, no photo takes the model's shortcut.
+        """
+        if device not in get_args(GraphDevice):
+            raise TagsmithError(f"device is {device!r}; choose 'auto', 'cpu' or 'cuda'")
+        model = Model.load(Path(bundle).expanduser().absolute(), device)
+        return cls(model.thorough if thorough else model, cluster)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write a bundle, into a new folder or over an earlier bundle."""
@@ -90,7 +104,7 @@ class Tagger:
     ) -> Ranking:
         """The images most likely to show all the words, and to be like all those of `like`.
 
-        With the `best` preset, what is not a word of the model's is taken as a description.
+        What is not a word of the model's is taken as a description.
         """
         texts = [words] if isinstance(words, str) else list(words)
         query = Query.of(self.bundle, texts, self.embed(like))

@@ -61,7 +61,7 @@ def test_it_runs_the_presets_graphs(backbone, scenes, monkeypatch):
 
 
 def test_a_graph_that_it_cant_run_is_named(tiny_weights):
-    with pytest.raises(TagsmithError, match="test_resnet's graph has .*Relu"):
+    with pytest.raises(TagsmithError, match=r"test_resnet's graph has .*Relu"):
         GpuGraph(stock_encoder(find_weights("test_resnet", tiny_weights), "float32"), DEVICE)
 
 
