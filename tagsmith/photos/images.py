@@ -12,7 +12,7 @@ import pillow_heif
 from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.photos import jpeg, jpeg_xl, png
+from tagsmith.photos import jpeg, jpeg_xl, png, stand_in
 from tagsmith.photos.colours import conversion_for
 from tagsmith.photos.kinds import is_raw
 from tagsmith.photos.orientation import UPRIGHT, upright
@@ -71,10 +71,12 @@ def read_picture(source: Source) -> Picture:
     if isinstance(source, Picture):
         return source
     with _with_reasons(), _as_file(source) as file:
-        if picture := _if_raw(source, file):
-            return picture
-        file.seek(0)
-        return Picture(file.read())
+        signs = _signs_of_raw(source, file)
+        if any(signs) and (raw := raw_picture(_for_c(source), MAX_PIXELS)):
+            return raw
+        if all(signs):  # Pillow would take its thumbnail for the photo
+            raise UnreadableImageError("a RAW file that is damaged, or of an unknown kind")
+        return Picture(_all_of(file))
 
 
 def _as_file(source: Path | bytes) -> BinaryIO:
@@ -84,17 +86,25 @@ def _as_file(source: Path | bytes) -> BinaryIO:
     return source.open("rb")
 
 
-def _if_raw(source: Path | bytes, file: BinaryIO) -> Picture | None:
-    named = isinstance(source, Path) and is_raw(source)
-    return raw_picture(source, MAX_PIXELS) if named or looks_raw(file) else None
+def _signs_of_raw(source: Path | bytes, file: BinaryIO) -> tuple[bool, bool]:
+    """In its name, and in its content."""
+    return isinstance(source, Path) and is_raw(source), looks_raw(file)
+
+
+def _for_c(source: Path | bytes) -> str | bytes:
+    """By name, LibRaw and Exiv2 read only the parts that they need. The name must be UTF-8."""
+    if isinstance(source, bytes):
+        return source
+    name = str(source)
+    return name if name.encode(errors="replace").decode() == name else source.read_bytes()
 
 
 @contextmanager
 def opened(source: Path | bytes) -> Iterator[ImageFile.ImageFile]:
-    """Open an image within the limits. Whatever goes wrong while it is read gets a reason."""
+    """For its metadata alone. Whatever goes wrong while that is read gets a reason."""
     with _with_reasons(), _as_file(source) as file:
-        picture = _if_raw(source, file)
-        with _open(io.BytesIO(picture.content) if picture else file) as image:
+        is_foreign = any(_signs_of_raw(source, file)) or _head(file).startswith(stand_in.SIGNATURES)
+        with stand_in.stand_in(_for_c(source)) if is_foreign else _open(file) as image:
             yield image
 
 
@@ -105,8 +115,7 @@ def opened_picture(picture: Picture) -> Iterator[ImageFile.ImageFile]:
 
 
 def _open(file: BinaryIO) -> ImageFile.ImageFile:
-    file.seek(0)
-    if file.read(12).startswith(jpeg_xl.SIGNATURES):
+    if _head(file).startswith(jpeg_xl.SIGNATURES):
         return _open_jpeg_xl(_all_of(file))
     try:
         image = Image.open(file, formats=FORMATS)
@@ -125,6 +134,11 @@ def _open_jpeg_xl(content: bytes) -> ImageFile.ImageFile:
     if header.orientation != UPRIGHT and not image.jpeg:
         image.getexif()[ExifTags.Base.Orientation] = UPRIGHT  # the decoder has turned it
     return image
+
+
+def _head(file: BinaryIO) -> bytes:
+    file.seek(0)
+    return file.read(16)
 
 
 def _all_of(file: BinaryIO) -> bytes:

@@ -11,7 +11,7 @@ from PIL import Image
 from xxhash import xxh3_128
 
 START, END = b"\xff\xd8\xff", b"\xff\xd9"
-SCAN = 0xDA
+SCAN, RESTARTS = 0xDA, range(0xD0, 0xD8)
 FRAMES = (0xC0, 0xC1, 0xC2)  # baseline, extended and progressive
 BETWEEN_SCANS = (SCAN, 0xC4, 0xDB, 0xDD)  # and Huffman tables, quantisation tables, restarts
 METADATA = {*range(0xE0, 0xEE), 0xEF, 0xFE}  # comments, and each APPn but Adobe's colour transform
@@ -25,7 +25,7 @@ class Segment(NamedTuple):
     end: int
 
 
-def _header(content: bytes) -> tuple[list[Segment], int]:
+def header(content: bytes) -> tuple[list[Segment], int]:
     """The segments before the first scan, and where that starts."""
     segments, at = [], 2
     while at + 4 < len(content) and (marker := content[at + 1]) != SCAN:
@@ -46,7 +46,7 @@ def _body(content: bytes, start: int) -> Iterator[Segment]:
     data = np.frombuffer(content, np.uint8)
     places = start + np.flatnonzero(data[start:-1] == 0xFF)
     codes = data[places + 1]
-    is_marker = (codes != 0) & (codes != 0xFF) & (codes >> 3 != 0xD0 >> 3)  # nor a restart
+    is_marker = ~np.isin(codes, [0, 0xFF, *RESTARTS])
     for at in places[is_marker]:
         if at >= start:
             yield (segment := _segment_at(content, int(at)))
@@ -55,7 +55,7 @@ def _body(content: bytes, start: int) -> Iterator[Segment]:
 
 def picture_hash(content: bytes, orientation: int) -> str:
     """Of the compressed data and the tables that it needs, and of nothing that describes it."""
-    (segments, scan), view = _header(content), memoryview(content)
+    (segments, scan), view = header(content), memoryview(content)
     picture = xxh3_128(bytes([orientation]))
     for marker, start, end in segments:
         if marker not in METADATA:
@@ -71,7 +71,7 @@ def surely_decodes(content: bytes) -> bool:
     libjpeg passes over any fault in the compressed data. What stops it is a bad segment or an early
     end, so it is tried on the segments alone, as if they were of a tiny picture.
     """
-    segments, scan = _header(content)
+    segments, scan = header(content)
     skeleton = bytearray(START[:2])
     for marker, start, end in segments:
         part = bytearray(content[start:end])
@@ -91,7 +91,7 @@ def surely_decodes(content: bytes) -> bool:
 
 def without_odd_metadata(content: bytes) -> bytes:
     """With no more of it than the orientation and the colours need."""
-    segments, scan = _header(content)
+    segments, scan = header(content)
     needed = re.compile(b"Exif\0|ICC_PROFILE\0.{130}", re.DOTALL)
     parts = (
         content[start:end]
@@ -103,7 +103,7 @@ def without_odd_metadata(content: bytes) -> bytes:
 
 def ended(content: bytes) -> bytes:
     """Made to decode if it lacks only its end marker. Given one, libjpeg makes up any pixels."""
-    segments, scan = _header(content)
+    segments, scan = header(content)
     frame = next((content[s.start : s.end] for s in segments if s.marker in FRAMES), b"")
     scans = [content[s.start : s.end] for s in _body(content, scan) if s.marker == SCAN]
     if len(scans) == 1:
@@ -111,7 +111,7 @@ def ended(content: bytes) -> bytes:
     if len(frame) < 10 or _finished_coefficients(scans) < 64 * frame[9]:
         return content
     # What follows a whole scan is ignored. After a scan that was cut short, it is taken for data.
-    noise = bytes(range(0xFF)) * 4
+    noise = b"".join(bytes([*range(0xFF), 0xFF, restart]) for restart in [*RESTARTS] * 2)
     return content + END if _pixels(content + END) == _pixels(content + noise + END) else content
 
 

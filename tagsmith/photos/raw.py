@@ -2,7 +2,6 @@
 
 import io
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import numpy as np
@@ -50,14 +49,12 @@ def looks_raw(file: BinaryIO) -> bool:
     )
 
 
-def raw_picture(source: Path | bytes, max_pixels: int) -> Picture | None:
+def raw_picture(source: str | bytes, max_pixels: int) -> Picture | None:
     """None if LibRaw does not take it for a RAW file. Of a path, only what is needed is read."""
     import rawpy
 
-    if isinstance(source, Path) and not _is_utf8(str(source)):
-        source = source.read_bytes()  # rawpy takes no other names
     try:
-        raw = rawpy.imread(io.BytesIO(source) if isinstance(source, bytes) else str(source))
+        raw = rawpy.imread(io.BytesIO(source) if isinstance(source, bytes) else source)
     except (rawpy.LibRawFileUnsupportedError, rawpy.LibRawIOError):
         return None
     with raw:
@@ -69,10 +66,6 @@ def raw_picture(source: Path | bytes, max_pixels: int) -> Picture | None:
             raise OSError(
                 "it has no large preview, and its sensor's data is damaged or of an unknown kind"
             ) from error
-
-
-def _is_utf8(name: str) -> bool:
-    return name.encode(errors="replace").decode() == name
 
 
 def _preview(raw: "RawPy") -> Picture | None:
