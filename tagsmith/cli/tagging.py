@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
@@ -39,20 +38,26 @@ def tag(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
     xmp: Annotated[bool, Option("--xmp", help="Also write the tags to XMP sidecars.")] = False,
+    embed: Annotated[
+        bool,
+        Option("--embed", help="Also write the tags into the photos, for Lightroom and Bridge."),
+    ] = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show the tags, and write no file or sidecar.")
     ] = False,
     cluster: Cluster = None,
 ) -> None:
     """Tag images. Run again, it does only what is new."""
+    from tagsmith.tagging.tag_writer import TagWriter
     from tagsmith.tagging.writers import write_results
 
-    if xmp and any(map(is_s3, paths)):
-        raise TagsmithError("--xmp can't write sidecars to S3; use --output")
+    if (xmp or embed) and any(map(is_s3, paths)):
+        raise TagsmithError(f"--{'xmp' if xmp else 'embed'} can't write to S3; use --output")
     tagger, files = _load(model, cluster), _files([_place(path) for path in paths])
     results = tagger.stream(files, top=top, precision=precision)
-    if xmp and not dry_run:
-        results = map(_to_sidecar, results)
+    writer = TagWriter(tagger.bundle.places, xmp=xmp, embed=embed)
+    if (xmp or embed) and not dry_run:
+        results = map(writer, results)
     if output and output.exists() and not dry_run:
         results = _with_none_missing(results, output)
     tally = _Tally(len(files))
@@ -61,6 +66,10 @@ def tag(
             write_results(tally.of(results), None if format == "parquet" else format, None, stdout)
         else:
             write_results(tally.of(results), format, output, stdout)
+    if writer.beside:
+        say(
+            f"{writer.beside:,} files can't hold tags, as RAW and HEIC can't, so they got sidecars."
+        )
     tally.finish("Wrote nothing, but would have tagged" if dry_run else "Tagged")
 
 
@@ -92,11 +101,13 @@ def search(
 
 
 def untag(paths: Annotated[list[Path], Argument(help="Image files or folders.")]) -> None:
-    """Remove the tags that `tag --xmp` wrote. People's keywords stay."""
+    """Remove the tags that `tag --xmp` or `tag --embed` wrote. People's keywords stay."""
+    from tagsmith.tagging.tag_writer import TagWriter
     from tagsmith.tagging.tagger import Tagged
 
+    clear = TagWriter({}, xmp=True, embed=True)
     tally = _Tally(len(files := _files(paths)))
-    for _ in tally.of(_to_sidecar(Tagged(str(path))) for path in files):
+    for _ in tally.of(clear(Tagged(str(path))) for path in files):
         pass
     tally.finish("Cleared")
 
@@ -163,14 +174,3 @@ def _with_none_missing(results: Iterable["Tagged"], output: Path) -> Iterator["T
                 "bring it back and run this again, or choose another output"
             )
         yield result
-
-
-def _to_sidecar(result: "Tagged") -> "Tagged":
-    from tagsmith.photos.sidecars import write_tags
-
-    try:
-        if not result.error:
-            write_tags(Path(result.path), list(result.tags))
-    except (TagsmithError, OSError) as error:
-        return replace(result, error=f"sidecar left alone: {error}")
-    return result

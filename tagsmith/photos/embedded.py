@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import Image, ImageFile, IptcImagePlugin
 from PIL.ExifTags import IFD
@@ -51,32 +51,46 @@ NOT_IN_XML = dict.fromkeys([*CONTROL_CHARACTERS, 0x0B, 0x0C, *range(0x1C, 0x20),
 EXTENSION = b"http://ns.adobe.com/xmp/extension/\0"
 
 
-def embedded(photo: Path) -> xmp.Element:
+class Embedded(NamedTuple):
+    packet: xmp.Element
+    keywords_outside_xmp: list[str]
+
+
+def embedded(photo: Path | bytes) -> Embedded:
     with opened(photo) as image:
-        if image.format == "PNG" and "xmp" not in image.info:
-            image.load()  # its metadata may follow the pixels
-        content = image.info.get("xmp") or b""
+        content = xmp_content(image)
         extension = _extension(image, content)
-        iptc = {tag: _listed(v) for tag, v in (IptcImagePlugin.getiptcinfo(image) or {}).items()}
-        exif = _exif(image)
-    packet = parse_xml(content.strip(b"\0 \n") or b"<none/>", "the XMP inside it")
-    if next(packet.iter(xmp.RDF), None) is None:
-        packet = xmp.new_packet()
+        iptc, exif = _iptc(image), _exif(image)
+    packet = packet_of(content)
     with suppress(TagsmithError):  # editors often cut the extension short
-        for name, value in xmp.properties_of(parse_xml(extension or b"<none/>", photo)).items():
+        for name, value in xmp.properties_of(parse_xml(extension or b"<none/>", "it")).items():
             xmp.set_property(packet, name, value)
 
     colours = xmp.values_of(packet, "darktable:colorlabels")
     _fill(
         packet,
         [
-            *((field, list(map(_text, iptc.get(tag, ())))) for tag, field in IPTC_FIELDS.items()),
+            *((field, list(map(text_of, iptc.get(tag, ())))) for tag, field in IPTC_FIELDS.items()),
             *((field, [exif.get(tag, "")]) for tag, field in EXIF_FIELDS.items()),
             ("xmp:Label", [DARKTABLE_LABELS.get(number, "") for number in colours]),
         ],
     )
-    _add_keywords(packet, iptc.get(IPTC_KEYWORDS, []), exif.get(Exif.XPKeywords, "").split(";"))
-    return packet
+    windows = exif.get(Exif.XPKeywords, "").split(";")
+    return Embedded(packet, _other_keywords(packet, iptc.get(IPTC_KEYWORDS, []), windows))
+
+
+def xmp_content(image: ImageFile.ImageFile) -> bytes:
+    if image.format == "PNG" and "xmp" not in image.info:
+        image.load()  # its metadata may follow the pixels
+    content = image.info.get("xmp") or b""  # a TIFF may declare it as text
+    return content.encode("latin-1") if isinstance(content, str) else bytes(content)
+
+
+def packet_of(content: bytes) -> xmp.Element:
+    if b"\0" not in content[:4]:  # in UTF-16, zeros are no padding
+        content = content.partition(b"\0")[0].partition(b"<?xpacket end")[0]
+    packet = parse_xml(content if content.strip(b"\0 \n") else b"<none/>", "the XMP inside it")
+    return packet if xmp.is_packet(packet) else xmp.new_packet()
 
 
 def _extension(image: ImageFile.ImageFile, main: bytes) -> bytes:
@@ -84,6 +98,12 @@ def _extension(image: ImageFile.ImageFile, main: bytes) -> bytes:
     segments = (segment for _, segment in getattr(image, "applist", ()))
     parts = sorted(s.removeprefix(EXTENSION) for s in segments if s.startswith(EXTENSION))
     return b"".join(part[40:] for part in parts if part[:32] in main)
+
+
+def _iptc(image: ImageFile.ImageFile) -> dict[tuple[int, int], list[bytes]]:
+    with suppress(Exception):  # viewers pass over damaged IPTC
+        return {tag: _listed(v) for tag, v in (IptcImagePlugin.getiptcinfo(image) or {}).items()}
+    return {}
 
 
 def _listed(value: bytes | list[bytes] | None) -> list[bytes]:
@@ -111,10 +131,10 @@ def _exif_text(tag: Exif, value: Any, endian: str | None) -> str:
         if charset.strip(b"\0") not in (b"ASCII", b""):
             return ""
     # Pillow reads every text as Latin-1, though most are UTF-8.
-    return _text(value if isinstance(value, bytes) else str(value).encode("latin-1"))
+    return text_of(value if isinstance(value, bytes) else str(value).encode("latin-1"))
 
 
-def _text(content: bytes) -> str:
+def text_of(content: bytes) -> str:
     """Empty if the encoding is unknown, as a garbled copy would hide the original."""
     with suppress(TagsmithError):
         return _clean(decode(content.strip(b"\0"), "a text"))
@@ -137,18 +157,16 @@ def _has_text(value: xmp.Element) -> bool:
     return any(text.strip() for text in value.itertext())
 
 
-def _add_keywords(packet: xmp.Element, iptc: list[bytes], windows: list[str]) -> None:
+def _other_keywords(packet: xmp.Element, iptc: list[bytes], windows: list[str]) -> list[str]:
     in_xmp = xmp.values_of(packet, "dc:subject")
     paths = xmp.values_of(packet, "lr:hierarchicalSubject")
     paths += xmp.values_of(packet, "digiKam:TagsList")
     known = [*in_xmp, *(re.split("[|/]", path)[-1] for path in paths)]
     words = [decode(word, "an IPTC keyword") for word in iptc if not _is_garbled_copy(word, known)]
-    plain = xmp.properties_of(packet).get(name := xmp.full_name("dc:subject"))
+    plain = xmp.properties_of(packet).get(xmp.full_name("dc:subject"))
     if plain is not None and not in_xmp:  # a text, where a list belongs
         words.append(plain.text or "")
-        xmp.set_property(packet, name, None)
-    added = (tidy(_clean(word)) for word in (*words, *windows))
-    xmp.set_values(packet, "dc:subject", [*in_xmp, *filter(None, added)])
+    return list(filter(None, (tidy(_clean(word)) for word in (*words, *windows))))
 
 
 def _is_garbled_copy(iptc: bytes, in_xmp: list[str]) -> bool:

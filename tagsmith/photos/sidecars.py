@@ -5,83 +5,62 @@ from contextlib import suppress
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.words import tidy
 from tagsmith.photos import copies, xmp
-from tagsmith.photos.embedded import embedded
-from tagsmith.photos.keywords import Sidecar, other_than, read_over
+from tagsmith.photos.keyword_fields import write_keywords
+from tagsmith.photos.keyword_layers import Sidecar
+from tagsmith.photos.keywords import PhotoKeywords
 from tagsmith.photos.record import CREATED, JOINED, Record
-from tagsmith.photos.sidecar_files import (
-    EditedMeanwhileError,
-    replace,
-    short_sidecar,
-    sidecar_for,
-    sidecars_of,
-)
-from tagsmith.photos.spelling import (
-    FLAT,
-    KEYWORD_FIELDS,
-    Keyword,
-    filed,
-    leaves,
-    levels,
-    parsed,
-    spelled,
-    without,
-    word_key,
-)
+from tagsmith.photos.replacing import replace, retried
+from tagsmith.photos.sidecar_files import short_sidecar, sidecar_for, sidecars_of
+from tagsmith.photos.spelling import Keyword, Tag, filed, other_than, without, word_key
 
-RETRIES = 3
 START_IN_0_1_0 = (
     f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="{xmp.NAMESPACES["rdf"]}">'
     '<rdf:Description rdf:about=""'
 ).encode()
 
 
-def write_tags(photo: Path, tags: Sequence[str], insisted: Sequence[str] = ()) -> bool:
+@retried
+def write_tags(photo: Path, tags: Sequence[Tag], insisted: Sequence[Tag] = ()) -> bool:
     """Replace the tags that tagsmith gave a photo, and say whether a sidecar changed.
 
     A tag that a person deleted stays deleted, unless it is `insisted` on.
     """
-    for _ in range(RETRIES):
-        with suppress(EditedMeanwhileError):
-            return _write(photo, tags, insisted)
-    return _write(photo, tags, insisted)
-
-
-def our_tags(photo: Path) -> list[str]:
-    """The tags that tagsmith last gave a photo."""
-    return [tag for path in sidecars_of(photo) for tag in Sidecar(path, []).record.tags]
-
-
-def _write(photo: Path, tags: Sequence[str], insisted: Sequence[str]) -> bool:
-    inside, existing = embedded(photo), sidecars_of(photo)
-    keywords, (main, *others) = read_over(inside, [sidecar_for(photo, existing), *existing])
+    existing = sidecars_of(photo)
+    read = PhotoKeywords(photo, [sidecar_for(photo, existing), *existing])
+    inside, (main, *others) = read.inside.packet, read.sidecars
     sources = [inside, *(sidecar.packet for sidecar in others)]
     others += _tagged_by_mistake(photo, existing)
 
-    theirs, sidecars = leaves(keywords), [main, *others]
-    wanted = theirs | set(map(word_key, insisted))
-    rejected = other_than((tag for sidecar in sidecars for tag in sidecar.rejected()), wanted)
-    deleted = leaves(keyword for sidecar in sidecars for keyword in sidecar.deleted())
-    tags = other_than(map(tidy, tags), {"", *theirs, *deleted, *map(word_key, rejected)})
+    rejected = read.rejected([main, *others], insisted)
+    welcome = other_than(read.welcome(tags, insisted), rejected)
     # The main one goes first, as it takes over the rejections of the others.
-    changed = [_update(main, photo, sources, tags, rejected)]
+    changed = [_update(main, photo, sources, welcome, rejected)]
     for other in others:
-        changed.append(_update(other, photo, [inside], [], other_than(other.rejected(), wanted)))
+        changed.append(_update(other, photo, [inside], [], read.rejected([other], insisted)))
     return any(changed)
+
+
+def our_tags(photo: Path) -> list[Keyword]:
+    """The tags that tagsmith last wrote to a photo's sidecars."""
+    return [tag for path in sidecars_of(photo) for tag in Sidecar(path).record.tags]
 
 
 def _tagged_by_mistake(photo: Path, its_own: list[Path]) -> list[Sidecar]:
     """Release 0.1.0 put a JPEG's tags into the sidecar of the RAW file beside it."""
     if (path := short_sidecar(photo)) and path not in its_own and not path.with_suffix("").exists():
         with suppress(TagsmithError, OSError):  # not this photo's file, so not its fault
-            sidecar = Sidecar(path, [])
+            sidecar = Sidecar(path)
             return [sidecar] if sidecar.record.tags and not sidecar.record.role else []
     return []
 
 
 def _update(
-    sidecar: Sidecar, photo: Path, sources: list[xmp.Element], tags: list[str], rejected: list[str]
+    sidecar: Sidecar,
+    photo: Path,
+    sources: list[xmp.Element],
+    tags: list[Keyword],
+    rejected: list[Keyword],
 ) -> bool:
     packet, old = sidecar.packet, sidecar.record
     if sidecar.content is None and not tags and not rejected:
@@ -91,7 +70,7 @@ def _update(
         _adopt(sidecar, photo)
     inherited = sidecar.inherits if _needs_copies(sidecar, tags) else []
     if not inherited:  # a tag that a person has since put into the photo stays, as theirs
-        old.tags = other_than(old.tags, leaves(sidecar.inherits))
+        old.tags = other_than(old.tags, sidecar.inherits)
     own = sidecar.own()
     if tags and not filed(sidecar.fields):  # our new fields keep a word's place in the photo's tree
         placed = {word_key(keyword[-1]): keyword for keyword in inherited}
@@ -103,8 +82,10 @@ def _update(
     if old.role == CREATED and not is_needed and _is_otherwise_untouched(sidecar):
         replace(sidecar.path, sidecar.content, None, photo)
         return True
+    is_first = new.keywords and not old.keywords  # later, an empty field is a person's doing
+    started = [field for field, entries in sidecar.fields.items() if is_first and not entries]
     try:
-        _write_keywords(sidecar, own, new)
+        write_keywords(sidecar, own, new, started=started)
         if old.role == CREATED:
             new.copied_properties = copies.refresh(packet, sources, old.copied_properties)
         new.write(packet)
@@ -124,11 +105,12 @@ def _adopt(sidecar: Sidecar, photo: Path) -> None:
         and not copies.fingerprints(sidecar.packet)
     )
     record.role = CREATED if is_ours else JOINED
+    record.tags += sidecar.tags_from_photo
     if is_ours:
         record.copied_keywords = list(filter(sidecar.shows, sidecar.inherits))
 
 
-def _needs_copies(sidecar: Sidecar, tags: list[str]) -> bool:
+def _needs_copies(sidecar: Sidecar, tags: list[Keyword]) -> bool:
     """Whether our fields would hide the photo's keywords."""
     if sidecar.record.role == CREATED:
         return True
@@ -144,22 +126,3 @@ def _is_otherwise_untouched(sidecar: Sidecar) -> bool:
         and not sidecar.packet.xpath("//comment()")
         and not sidecar.path.is_symlink()
     )
-
-
-def _write_keywords(sidecar: Sidecar, own: list[Keyword], new: Record) -> None:
-    old = sidecar.record
-    before = [*old.copied_keywords, *((tag,) for tag in old.tags)]
-    ours = [*new.copied_keywords, *((tag,) for tag in new.tags)]
-    for field, separator in KEYWORD_FIELDS.items():
-        entries = sidecar.fields[field]
-        if field == FLAT:
-            outdated = levels(old.copied_keywords) - levels([*own, *new.copied_keywords])
-            gone: list[Keyword] = [(word,) for word in outdated | (leaves(before) - leaves(own))]
-        else:
-            gone = before
-        kept = [text for text, keyword in entries.items() if without([keyword], gone)]
-        # A manager reads only the first field that it finds, so a new one must hold it all.
-        added = [*own, *ours] if ours and not entries and not before else ours
-        present = (parsed(text, separator) for text in kept)
-        added = without((keyword if separator else keyword[-1:] for keyword in added), present)
-        xmp.set_values(sidecar.packet, field, [*kept, *(spelled(k, separator) for k in added)])

@@ -5,10 +5,11 @@ look-alikes in place of these. A word that was written without them is put toget
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from tagsmith.core.words import label_key
+from tagsmith.core.keyword_paths import path_of, tidy_path
+from tagsmith.core.words import label_key, tidy
 
 FLAT = "dc:subject"
 KEYWORD_FIELDS = {FLAT: "", "lr:hierarchicalSubject": "|", "digiKam:TagsList": "/"}
@@ -19,8 +20,15 @@ DISGUISE, REVEAL = str.maketrans(SEPARATORS, LOOK_ALIKES), str.maketrans(LOOK_AL
 
 Keyword = tuple[str, ...]
 """Its levels, as in ("Places", "Oslo")."""
+Tag = str | Sequence[str]
+"""A word at the root, or the levels of one."""
 Fields = dict[str, dict[str, Keyword]]
 """For each field, its texts and the keyword that each stands for."""
+
+
+def as_keywords(tags: Iterable[Tag]) -> list[Keyword]:
+    keywords = (filter(None, map(tidy, [tag] if isinstance(tag, str) else tag)) for tag in tags)
+    return list(filter(None, map(tuple, keywords)))
 
 
 def spelled(keyword: Keyword, separator: str) -> str:
@@ -54,6 +62,22 @@ def levels(keywords: Iterable[Keyword]) -> set[str]:
 def without(keywords: Iterable[Keyword], excluded: Iterable[Keyword]) -> list[Keyword]:
     keys = set(map(key, excluded))
     return [keyword for keyword in keywords if key(keyword) not in keys]
+
+
+def other_than(keywords: Iterable[Keyword], others: Sequence[Keyword]) -> list[Keyword]:
+    """Each once, unless it may mean one of the others, as `Oslo` and `Places|Oslo` may."""
+    paths, any_leaf = set(map(_path_key, others)), leaves(others)
+    at_root = leaves(keyword for keyword in others if len(keyword) == 1)
+    return [
+        keyword
+        for path, keyword in {_path_key(keyword): keyword for keyword in keywords}.items()
+        if path not in paths
+        and word_key(keyword[-1]) not in (at_root if len(keyword) > 1 else any_leaf)
+    ]
+
+
+def _path_key(keyword: Keyword) -> str:
+    return tidy_path(path_of(key(keyword)))
 
 
 def rejoined(fields: Fields, words: Iterable[str], inherited: set[str], ours: set[str]) -> Fields:

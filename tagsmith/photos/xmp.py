@@ -48,8 +48,20 @@ def new_packet() -> Element:
     )
 
 
+def is_packet(element: Element) -> bool:
+    return next(element.iter(RDF), None) is not None
+
+
 def to_bytes(packet: Element) -> bytes:
     return etree.tostring(packet.getroottree(), encoding="utf-8") + b"\n"
+
+
+def to_embedded(packet: Element) -> bytes:
+    """Within the marks by which programs find XMP in a file. Empty if it says nothing."""
+    if not properties_of(packet):
+        return b""
+    start = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>'.encode()
+    return start + etree.tostring(packet, encoding="utf-8") + b'<?xpacket end="w"?>'
 
 
 def properties_of(packet: Element) -> Properties:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime
 from functools import cache, partial
 from pathlib import Path
@@ -20,8 +21,13 @@ from tagsmith.core.hashing import file_hash
 from tagsmith.labels.answers import Answer, read_answers
 from tagsmith.labels.collection import survey_folder
 from tagsmith.labels.image_names import ImageIndex
+from tagsmith.labels.vocabulary import Spelling
+from tagsmith.photos.in_file.tags import embed_tags, embedded_tags
+from tagsmith.photos.keyword_layers import Inside
 from tagsmith.photos.sidecar_files import sidecars_of
 from tagsmith.photos.sidecars import our_tags, write_tags
+from tagsmith.photos.spelling import Tag
+from tagsmith.photos.tag_writing import give_tags
 from tagsmith.project import tracking
 from tagsmith.project.reading import read_collection
 from tagsmith.project.workspace import Workspace
@@ -58,7 +64,7 @@ class Finishing:
         """A summary of the saved model's tags, if they have been worked out."""
         summary = self._kept("preview.json")
         found = read_json(summary) if summary.exists() and self.model else None
-        return found if found and found["basis"] == self._basis() else None
+        return found if found and found["basis"] == self._basis() and "places" in found else None
 
     def save(self) -> Iterator[str]:
         best, before, state = (
@@ -111,25 +117,33 @@ class Finishing:
         words = [
             [w, len(p), p[:: len(p) // EXAMPLES or 1][:EXAMPLES]] for w, p in sorted(paths.items())
         ]
-        write_json(
-            self._kept("preview.json"), {"basis": basis, "words": words, "photos": len(entries)}
-        )
+        places = collection.spelling.places(list(paths))
+        summary = {"basis": basis, "words": words, "photos": len(entries), "places": places}
+        write_json(self._kept("preview.json"), summary)
         yield "This is a preview. Nothing has been written yet."
 
-    def write(self) -> Iterator[str]:
-        """The tags that were previewed."""
-        if not self.previewed:
+    def write(self, embed: bool = False) -> Iterator[str]:
+        """The tags that were previewed, to sidecars or else into the photos."""
+        if not (previewed := self.previewed):
             raise TagsmithError("the model or the answers have changed; preview the tags again")
         self.space.require_images()
+        places = previewed["places"]
+        spelling = Spelling.among(list(places), places, self.space.settings.synonyms)
         yeses: dict[str, list[Answer]] = defaultdict(list)
         for answer in read_answers(self.space.answers):
             yeses[answer.photo] += [answer] if answer.applies else []
+
+        def placed(words: list[str]) -> list[Tag]:
+            return [places.get(word, word) for word in words]
+
         with self._kept("earlier-tags.jsonl").open("a", buffering=1) as earlier:
 
             def write_one(path: str, identity: str, tags: list[str]) -> bool:
                 photo = self.space.images / path
-                print("\n" + json.dumps([path, identity, our_tags(photo)]), file=earlier)
-                return write_tags(photo, tags, insisted=_said_since_edited(photo, yeses[identity]))
+                inside = [embedded_tags(photo)] if embed else []
+                print("\n" + json.dumps([path, identity, our_tags(photo), *inside]), file=earlier)
+                insisted = placed(spelling.of_all(_said_since_edited(photo, yeses[identity])))
+                return give_tags(photo, placed(tags), insisted, xmp=not embed, embed=embed)
 
             yield from _each(_rows(self._kept("preview.jsonl")), write_one)
 
@@ -137,16 +151,20 @@ class Finishing:
         """Back to the tags from before the first `write` that has not been undone."""
         self.space.require_images()
         root, record = self.space.images, self._kept("earlier-tags.jsonl")
-        earliest = {row[0]: row for row in reversed(_rows(record))}
+        rows = _rows(record)[::-1]
+        earliest = {row[0]: row[:3] for row in rows}
+        embedded = {path: inside[0] for path, _, _, *inside in rows if inside}
 
         @cache
         def moved_to() -> dict[str, str]:
             new = [path for path in ImageIndex(root).images if path not in earliest]
             return {facts.identity: path for path, facts in survey_folder(root, new).items()}
 
-        def restore(path: str, identity: str, tags: list[str]) -> bool:
-            now = path if (root / path).exists() else moved_to().get(identity)
-            return now is not None and write_tags(root / now, tags)
+        def restore(path: str, identity: str, tags: list[Tag]) -> bool:
+            if (now := path if (root / path).exists() else moved_to().get(identity)) is None:
+                return False
+            changed = write_tags(root / now, tags)
+            return (path in embedded and embed_tags(root / now, embedded[path])) or changed
 
         yield from _each(list(earliest.values()), restore)
         record.unlink()
@@ -177,7 +195,7 @@ class Finishing:
         yield f"The model is saved. In MLflow: {verdict}"
 
 
-def _each(rows: list[Any], write: Callable[[str, str, list[str]], bool]) -> Iterator[str]:
+def _each(rows: list[Any], write: Callable[[str, str, list[Any]], bool]) -> Iterator[str]:
     changed, faults = 0, []
     for done, row in enumerate(rows, start=1):
         try:
@@ -186,13 +204,16 @@ def _each(rows: list[Any], write: Callable[[str, str, list[str]], bool]) -> Iter
             faults.append(f"{row[0]} ({error})")
         yield f"{done:,} of {len(rows):,} photos"
     if faults:
-        raise TagsmithError(f"changed {changed:,} sidecars, but left alone {listing(faults, 3)}")
-    yield f"Changed {changed:,} sidecars."
+        raise TagsmithError(
+            f"changed {changed:,} photos' tags, but left alone {listing(faults, 3)}"
+        )
+    yield f"Changed {changed:,} photos' tags."
 
 
 def _said_since_edited(photo: Path, answers: list[Answer]) -> list[str]:
     """A tag that was deleted in a photo manager comes back only for a yes that came later."""
-    edited = max((path.stat().st_mtime for path in sidecars_of(photo)), default=0)
+    files = [*sidecars_of(photo), *([photo] if answers and Inside(photo).rejected() else [])]
+    edited = max((path.stat().st_mtime for path in files), default=0)
     return [a.word for a in answers if datetime.fromisoformat(a.time).timestamp() > edited]
 
 
@@ -203,4 +224,8 @@ def _copy(folder: Path, target: Path) -> None:
 
 def _rows(file: Path) -> list[Any]:
     """Without a line that a kill cut short."""
-    return [json.loads(line) for line in file.read_text().splitlines() if line.endswith("]]")]
+    rows = []
+    for line in file.read_text().splitlines():
+        with suppress(ValueError):
+            rows.append(json.loads(line))
+    return rows

@@ -12,7 +12,8 @@ from photo_managers import FIELDS, exiftool, fields_of
 from tagsmith import TagsmithError
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
-from tagsmith.photos.keywords import keywords_by_people, sidecars_of
+from tagsmith.photos.keywords import keywords_by_people
+from tagsmith.photos.sidecar_files import sidecars_of
 from tagsmith.photos.sidecars import write_tags
 from tagsmith.photos.xmp import values_of
 

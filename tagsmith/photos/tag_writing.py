@@ -1,0 +1,25 @@
+"""Where a photo's tags are written: to its sidecar, into the photo itself, or to both."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tagsmith.photos.in_file.rewriting import can_hold_tags
+from tagsmith.photos.in_file.tags import embed_tags
+from tagsmith.photos.sidecar_files import sidecars_of
+from tagsmith.photos.sidecars import write_tags
+from tagsmith.photos.spelling import Tag
+
+
+def give_tags(
+    photo: Path, tags: Sequence[Tag], insisted: Sequence[Tag] = (), *, xmp: bool, embed: bool
+) -> bool:
+    """Say whether a file changed.
+
+    With `embed` alone, a sidecar still gets the tags if the photo can't hold them, or if it exists
+    and would hide them.
+    """
+    inside = embed and can_hold_tags(photo)
+    beside = xmp or not inside or bool(sidecars_of(photo))
+    # Sidecars go first, while the photo still tells which of their keywords came from us.
+    changed = beside and write_tags(photo, tags, insisted)
+    return (inside and embed_tags(photo, tags, insisted)) or changed
