@@ -34,7 +34,7 @@ def borrow_ignored_files(space: Workspace) -> None:
     named = [settings.weights for settings in params.extractors.values()]
     named += [settings.weights for settings in params.networks.values()]
     named += [settings.file for settings in params.estimators.values()]
-    named += [space.local_source, space.settings.labels, space.corrections, space.answers]
+    named += [space.local_source, *space.settings.label_paths, space.corrections, space.answers]
     for path in filter(None, named):
         if not path.exists() and ".." not in path.parts and (real_checkout() / path).exists():
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Context, Option
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.core.progress import printable
+from tagsmith.core.progress import printable, say
 from tagsmith.core.words import split_words
 
 if TYPE_CHECKING:
@@ -20,18 +20,22 @@ if TYPE_CHECKING:
 SHOWN = 20
 IMAGES_HELP = "The folder of photos."
 Labels = Annotated[
-    Path | None, Option(help="A label file or folder. By default, labels are sought in --images.")
+    list[Path] | None,
+    Option(help="A label file or folder; may be repeated. By default they are sought in --images."),
 ]
 Format = Annotated[
-    str | None, Option(help="table, coco, xml, labelme-json, cvat, yolo, keywords or folders.")
+    str | None,
+    Option(help="table, coco, xml, labelme-json, cvat, label-studio, yolo, keywords or folders."),
 ]
 ImageColumn = Annotated[str | None, Option(help="The column that names the images.")]
 LabelColumns = Annotated[
-    list[str] | None, Option("--label-column", help="A column that holds tags; may be repeated.")
+    list[str] | None,
+    Option("--label-column", help="Tags or ticks, or a range FIRST..LAST; may be repeated."),
 ]
 Separator = Annotated[str | None, Option(help="What separates tags in a cell, or space, or none.")]
+MinScore = Annotated[float | None, Option(help="The score or count from which a tag applies.")]
 Sheet = Annotated[str | None, Option(help="The sheet of a spreadsheet.")]
-Encoding = Annotated[str | None, Option(help="For text that isn't Unicode or Western European.")]
+Encoding = Annotated[str | None, Option(help="For text that isn't Unicode, such as cp1252.")]
 Unlisted = Annotated[
     Literal["no", "unknown"] | None,
     Option(help="What a word left off a photo means. By default it follows the format."),
@@ -58,6 +62,7 @@ def init(
     image_column: ImageColumn = None,
     label_columns: LabelColumns = None,
     separator: Separator = None,
+    min_score: MinScore = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     unlisted: Unlisted = None,
@@ -71,7 +76,7 @@ def init(
         raise TagsmithError("--labels, --words, --unlisted and --share-images need --images")
     named = [word for text in words or [] for word in split_words(text)]
     own = (
-        OwnImages(images, labels, _options(context.params), named, preset, share_images)
+        OwnImages(images, labels or (), _options(context.params), named, preset, share_images)
         if images
         else None
     )
@@ -101,6 +106,7 @@ def inspect(
     image_column: ImageColumn = None,
     label_columns: LabelColumns = None,
     separator: Separator = None,
+    min_score: MinScore = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     unlisted: Unlisted = None,
@@ -108,13 +114,15 @@ def inspect(
     """Show how labels are understood, before any training."""
     from tagsmith.project.creation import OwnImages
 
-    annotations = OwnImages(images, labels, _options(context.params)).read()
+    annotations = OwnImages(images, labels or (), _options(context.params)).read()
     if as_json:
         labelled = {entry.image: entry.labels for entry in annotations.entries}
         problems = [asdict(problem) for problem in annotations.problems]
         denied = {entry.image: entry.denied for entry in annotations.entries if entry.denied}
         read = {"images": labelled, "problems": problems, "unlisted": annotations.unlisted}
         print(json.dumps(read | {"no": denied}, indent=1))
+        for line in _encoding(annotations):
+            say(line)
     else:
         _describe(annotations)
 
@@ -133,7 +141,18 @@ def upgrade(
 def _options(given: dict[str, Any]) -> "LabelOptions":
     from tagsmith.labels.options import LabelOptions
 
-    return LabelOptions(**{name: given[name] or None for name in LabelOptions.model_fields})
+    named = {name: given[name] for name in LabelOptions.model_fields}
+    return LabelOptions(**{name: value for name, value in named.items() if value or value == 0})
+
+
+def _encoding(annotations: "Annotations") -> list[str]:
+    if not annotations.code_pages:
+        return []
+    words = listing(map(repr, annotations.accented), SHOWN) or "no word has accents"
+    return [
+        f"Encoding: {listing(annotations.code_pages)}, since the text isn't Unicode: {words}",
+        "          if letters are wrong, save it as UTF-8, or say --encoding (Western: cp1252)",
+    ]
 
 
 def _describe(annotations: "Annotations", problems_shown: int | None = None) -> None:
@@ -143,6 +162,7 @@ def _describe(annotations: "Annotations", problems_shown: int | None = None) -> 
     kinds = Counter(problem.kind for problem in problems)
     lines = [
         f"Format:   {'; '.join([annotations.format, *annotations.notes])}",
+        *_encoding(annotations),
         f"Images:   {len(entries):,} labelled, {sum(not e.labels for e in entries):,} of them with "
         f"no tag; {unlabelled:,} more are unlabelled",
         f"Assumed:  {annotations.assumption}",

@@ -32,7 +32,7 @@ class DatasetSettings(Settings):
 
     source: str | None = None
     checksum: str | None = Field(default=None, pattern=r"^(md5|sha1|sha256):[0-9a-fA-F]{8,}$")
-    labels: Path | None = None
+    labels: Path | list[Path] | None = None
     options: LabelOptions = LabelOptions()
     synonyms: dict[str, str | None] = {}
     words: list[str] = []
@@ -43,3 +43,7 @@ class DatasetSettings(Settings):
     split: SplitSettings = SplitSettings()
     folders: list[str] = []
     exclude: list[str] = []
+
+    @property
+    def label_paths(self) -> list[Path]:
+        return [self.labels] if isinstance(self.labels, Path) else self.labels or []

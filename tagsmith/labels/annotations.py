@@ -66,6 +66,8 @@ class Annotations:
     """How many images in the folder have no entry."""
     unlisted: Unlisted = "no"
     """What it means when a word is left off a listed photo."""
+    code_pages: list[str] = field(default_factory=list)
+    """The encodings of the label files that aren't Unicode."""
 
     @property
     def assumption(self) -> str:
@@ -74,6 +76,12 @@ class Annotations:
                 "a word left off a listed photo is a no (if it may apply, say --unlisted unknown)"
             )
         return "a word left off a photo is unknown (if the labels are complete, say --unlisted no)"
+
+    @property
+    def accented(self) -> list[str]:
+        """The words that a wrong encoding would spoil."""
+        words = (word for entry in self.entries for word in (*entry.labels, *entry.denied))
+        return [word for word in dict.fromkeys(words) if not word.isascii()]
 
     @property
     def are_keywords(self) -> bool:

@@ -7,8 +7,9 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.words import tidy
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.spreadsheet import from_text
+from tagsmith.labels.tables.cells import yes_or_no
 from tagsmith.labels.tables.grids import candidate_grids
-from tagsmith.labels.tables.layout import plain, yes_or_no
+from tagsmith.labels.tables.titles import plain
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 COLUMNS = ("image", "label", "suggestion", "apply")

@@ -15,6 +15,7 @@ class LabelOptions(Settings):
     image_column: str | None = None
     label_columns: list[str] | None = None
     separator: str | None = Field(default=None, min_length=1)
+    min_score: float | None = None
     sheet: str | None = None
     encoding: str | None = None
     unlisted: Annotated[Unlisted | None, BeforeValidator(lambda v: "no" if v is False else v)] = (

@@ -1,5 +1,6 @@
 """Recognising a label format, and matching what it lists to the images."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,24 +13,43 @@ from tagsmith.labels.formats import (
     keywords,
 )
 from tagsmith.labels.image_names import ImageIndex
+from tagsmith.labels.merging import merged
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.source import LabelSource
 
+ALSO_TABLES = (".txt", ".md", ".json", ".parquet")
+"""When such a file is named, and is in no other format. In a folder it is passed over."""
+
 
 def read_labels(
-    images: Path | ImageIndex, labels: Path | None, options: LabelOptions, *, by_words: bool = False
+    images: Path | ImageIndex,
+    labels: Path | Sequence[Path] | None,
+    options: LabelOptions,
+    *,
+    by_words: bool = False,
 ) -> Annotations:
     """One entry per listed image that exists. Without `labels`, they are sought in `images`.
 
     `by_words` says that the user named the words, so that folders' names are not labels.
     """
-    if labels and not labels.exists():
-        raise TagsmithError(f"{labels} does not exist")
+    paths = list(dict.fromkeys([labels] if isinstance(labels, Path) else labels or []))
+    if absent := [path for path in paths if not path.exists()]:
+        raise TagsmithError(f"{absent[0]} does not exist")
     index = images if isinstance(images, ImageIndex) else ImageIndex(images)
-    source = LabelSource(labels or index.folder, index, options)
+    parts = [_read(LabelSource(path, index, options), by_words) for path in paths or [index.folder]]
+    said = merged(parts, unlisted_was_given=bool(options.unlisted))
+    if all(entry.split in ("val", "test") for entry in said.entries):  # one part of a set
+        said.entries = [replace(entry, split=None) for entry in said.entries]
+    said.unlabelled = len(index.images) - len(said.entries)
+    return said
+
+
+def _read(source: LabelSource, by_words: bool) -> Annotations:
+    options = source.options
     name = options.format or _recognise(source, by_words)
     if name not in FORMATS:
         raise TagsmithError(f"unknown label format {name!r}; choose {', '.join(FORMATS)}")
+    source.code_pages.clear()  # of files that were only looked at
     entries = FORMATS[name].read(source)
     if entries or name != "keywords":  # photos may be waiting for their first keywords
         entries = _match(entries, source)
@@ -40,13 +60,15 @@ def read_labels(
         entries,
         notes=list(dict.fromkeys(source.notes)),
         problems=source.problems,
-        unlabelled=len(index.images) - len(entries),
         unlisted=options.unlisted or source.unlisted or FORMATS[name].UNLISTED,
+        code_pages=sorted(filter(None, source.code_pages)),
     )
 
 
 def _recognise(source: LabelSource, by_words: bool) -> str:
     found = [name for name, reader in IN_FILES.items() if reader.recognises(source)]
+    if not found and source.path.is_file() and source.files(*ALSO_TABLES):
+        return "table"
     if not found and source.path.resolve() == source.index.folder.resolve():
         if by_words or not folders.recognises(source):
             return "keywords"
@@ -62,8 +84,8 @@ def _recognise(source: LabelSource, by_words: bool) -> str:
         )
     if not found:
         raise TagsmithError(
-            f"found no labels in {source.path}; give --labels a CSV, TSV, Excel, JSON Lines, COCO "
-            "or CVAT file, or a folder of VOC, LabelMe or YOLO files"
+            f"found no labels in {source.path}; give --labels a CSV, TSV, Excel, JSON, COCO, "
+            "CVAT or Label Studio file, or a folder of VOC, LabelMe or YOLO files"
         )
     return found[0]
 
@@ -96,6 +118,4 @@ def _match(entries: list[Entry], source: LabelSource) -> list[Entry]:
         raise TagsmithError(f"most label files can't be read: {listing(bad, 2)}")
     if not matched:
         raise TagsmithError(f"{source.path} lists no images")
-    if all(entry.split in ("val", "test") for entry in matched.values()):  # one part of a set
-        return [replace(matched[path], split=None) for path in sorted(matched)]
     return [matched[path] for path in sorted(matched)]

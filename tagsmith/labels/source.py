@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.text import read_text
+from tagsmith.core.text import read_decoded
 from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.options import LabelOptions
 from tagsmith.photos.walking import walk
+
+FIRST_FEW = 10
+"""COCO's own folder starts with files of captions."""
 
 
 @dataclass
@@ -27,6 +30,8 @@ class LabelSource:
     """How the reader understood the file, for `tagsmith inspect`."""
     unlisted: Unlisted | None = None
     """Set by a reader whose files differ from one another in this."""
+    code_pages: set[str | None] = field(default_factory=set)
+    """Those of the files that were read. None stands for Unicode."""
 
     @cached_property
     def _files(self) -> list[Path]:
@@ -41,22 +46,26 @@ class LabelSource:
             if path.suffix.lower() in suffixes and not path.name.startswith("~$")  # Excel's lock
         ]
 
-    def containing(self, suffix: str, *marks: str) -> list[Path]:
-        """The files of one kind, if one of the first few holds all these marks."""
-        files = self.files(suffix)
-        texts = (self.text(path) for path in files[:5])
-        return files if any(all(mark in text for mark in marks) for text in texts) else []
+    def containing(self, suffix: str, *marks: str) -> bool:
+        """Whether one of the first few files of a kind holds all these marks."""
+        return any(self.holds(path, *marks) for path in self.files(suffix)[:FIRST_FEW])
+
+    def holds(self, path: Path, *marks: str) -> bool:
+        text = read_decoded(path, self.options.encoding).text
+        return all(mark in text for mark in marks)
 
     def name(self, path: Path) -> str:
         return path.relative_to(self.path).as_posix() if self.path.is_dir() else path.name
 
     def text(self, path: Path) -> str:
-        return read_text(path, self.options.encoding)
+        text, code_page = read_decoded(path, self.options.encoding)
+        self.code_pages.add(code_page)
+        return text
 
     def json(self, path: Path) -> Any:
         try:
             return json.loads(self.text(path))
-        except (json.JSONDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise TagsmithError(f"{path} is not valid JSON: {error}") from error
 
     def beside(self, path: Path, image: str) -> str:

@@ -16,6 +16,7 @@ from tagsmith.core.files import write_text
 from tagsmith.datasets.fetching import copy_folder
 from tagsmith.labels.annotations import Annotations
 from tagsmith.labels.collection import collect
+from tagsmith.labels.formats import FORMATS
 from tagsmith.labels.formats.keywords import deleted_tags
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.options import LabelOptions
@@ -59,7 +60,7 @@ PRESETS = ("fast", "best", "max")
 @dataclass(frozen=True)
 class OwnImages:
     images: Path
-    labels: Path | None = None
+    labels: Sequence[Path] = ()
     options: LabelOptions = field(default_factory=LabelOptions)
     words: Sequence[str] = ()
     preset: str = "best"
@@ -95,8 +96,7 @@ def create_project(folder: Path, own: OwnImages | None) -> Annotations | None:
         if own.preset not in PRESETS:
             raise TagsmithError(f"the preset is {own.preset!r}; choose {', '.join(PRESETS)}")
         annotations = own.read()
-        # The format is recorded, so that a file added to the folder later can't change it.
-        own = replace(own, options=own.options.model_copy(update={"format": annotations.format}))
+        own = replace(own, options=_as_found(own.options, annotations))
     try:
         _fill(folder, own)
     except BaseException:
@@ -104,6 +104,16 @@ def create_project(folder: Path, own: OwnImages | None) -> Annotations | None:
             shutil.rmtree(made) if made.is_dir() and not made.is_symlink() else made.unlink()
         raise
     return annotations
+
+
+def _as_found(options: LabelOptions, annotations: Annotations) -> LabelOptions:
+    """What was guessed is recorded, so that a file or a row added later can't change it."""
+    found = {}
+    if annotations.format in FORMATS:  # and not a mixture
+        found["format"] = annotations.format
+    if len(annotations.code_pages) == 1 and not options.encoding:
+        found["encoding"] = annotations.code_pages[0]
+    return options.model_copy(update=found)
 
 
 def _fill(folder: Path, own: OwnImages | None) -> None:
@@ -135,11 +145,16 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
     images = own.images.resolve()
     brought = {"photos": images}
     dataset: dict[str, Any] = {"source": "photos"}
-    if own.labels and (labels := own.labels.resolve()).is_relative_to(images):
-        dataset["labels"] = ("photos" / labels.relative_to(images)).as_posix()
-    elif own.labels:
-        dataset["labels"] = "labels" + (labels.suffix.lower() if labels.is_file() else "")
-        brought[dataset["labels"]] = labels
+    names = []
+    for number, labels in enumerate(dict.fromkeys(path.resolve() for path in own.labels), start=1):
+        if labels.is_relative_to(images):
+            names.append(("photos" / labels.relative_to(images)).as_posix())
+        else:
+            stem = f"labels-{number}" if number > 1 else "labels"
+            names.append(stem + (labels.suffix.lower() if labels.is_file() else ""))
+            brought[names[-1]] = labels
+    if names:
+        dataset["labels"] = names if len(names) > 1 else names[0]
     if options := own.options.model_dump(exclude_none=True):
         dataset["options"] = options
 

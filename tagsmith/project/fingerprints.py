@@ -56,7 +56,7 @@ def _labels(space: Workspace) -> str:
     settings = space.settings.model_dump(mode="json")
     if space.in_place:  # only what is read counts, not every file in the folder
         return digest(settings, read_collection(space).content_hash())
-    files = [space.path(space.settings.labels), *tables_in(space.corrections)]
+    files = [*space.label_paths, *tables_in(space.corrections)]
     answers = [vars(answer) for answer in read_answers(space.answers) if not answer.source]
     return digest(settings, answers, *map(_hash_of, files))
 

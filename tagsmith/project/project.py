@@ -59,7 +59,7 @@ class Project:
         with as_file(labels, photos) as file:
             own = OwnImages(
                 photos,
-                file,
+                [file] if file else [],
                 LabelOptions(unlisted=unlisted),
                 split_words(words) if isinstance(words, str) else list(words),
                 preset,

@@ -58,7 +58,7 @@ def _read_every_photo(space: Workspace, index: ImageIndex, names: Names) -> Anno
     options = settings.options
     if space.is_demo and not options.unlisted:
         options = options.model_copy(update={"unlisted": "no"})
-    said = read_labels(index, space.path(settings.labels), options, by_words=bool(settings.words))
+    said = read_labels(index, space.label_paths, options, by_words=bool(settings.words))
     # Labels that a photo or its folder carries go with it by themselves.
     carried = said.format in ("keywords", "folders")
     listed = {e.image: e for e in (said.entries if carried else names.follow(said.entries))}

@@ -52,11 +52,14 @@ class Workspace:
             )
         return "best" if "best" in names else names[0]
 
+    @property
+    def label_paths(self) -> list[Path]:
+        return [self.root / path.expanduser() for path in self.settings.label_paths]
+
     def state_of_labels(self) -> list[str]:
-        """Changes with the settings, the answers, the corrections and the label file."""
+        """Changes with the settings, the answers, the corrections and the label files."""
         files = [self.root / PARAMS, *self.answers.glob("*.jsonl"), *self.corrections.glob("*")]
-        labels = self.path(self.settings.labels)
-        return sorted(file_state(file) for file in (*files, labels) if file and file.exists())
+        return sorted(file_state(file) for file in (*files, *self.label_paths) if file.exists())
 
     def estimator(self, name: str) -> EstimatorSettings:
         """A method's file, if it is the user's, and its settings."""

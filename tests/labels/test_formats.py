@@ -24,6 +24,11 @@ def objects(tags):
     return f"<annotation><filename>other.jpg</filename>{listed}{noise}</annotation>"
 
 
+def task(image, tags, **work):
+    result = [{"type": "choices", "value": {"choices": tags}}] if tags else []
+    return {"data": {"image": image}, "annotations": [{"result": result, **work}]}
+
+
 SAMPLES = {
     "table": {
         "l.tsv": "image\ttags\n" + "".join(f"{n}\t{'|'.join(t)}\n" for n, t in RIGHT.items())
@@ -47,6 +52,9 @@ SAMPLES = {
     "cvat": {
         "l.xml": '<annotations><image name="a.jpg"><box label="café"/><tag label="no"/></image>'
         '<image name="b.jpg"><polygon label="no"/></image><image name="c.jpg"/></annotations>'
+    },
+    "label-studio": {
+        "l.json": json.dumps([task(f"/data/upload/1/0123abcd-{n}", t) for n, t in RIGHT.items()])
     },
     "yolo": {"data.yaml": "names: [no, café]"}
     | {
@@ -182,3 +190,38 @@ def test_each_batch_of_yolo_files_has_its_own_names(tmp_path):
         picture(tmp_path / f"{number}/a.jpg", number)
         write(tmp_path, {f"{number}/a.txt": "0 .5 .5 1 1", f"{number}/classes.txt": name})
     assert pairs(read(tmp_path)) == {"0/a.jpg": ["cat"], "1/a.jpg": ["dog"]}
+
+
+@pytest.mark.parametrize("extra", [{}, {"categories": []}])
+def test_cocos_captions_and_keypoints_are_passed_over(photos, tmp_path, extra):
+    coco = json.loads(SAMPLES["coco"]["l.json"])
+    sentences = [{"image_id": "a.jpg", "caption": "A cup on a table."}]
+    captions = json.dumps({"images": coco["images"], "annotations": sentences} | extra)
+    others = {f"captions_{n}.json": captions for n in range(6)}
+    others["person_keypoints.json"] = json.dumps(coco | {"annotations": []})
+    folder = write(tmp_path / "labels", SAMPLES["coco"] | others)
+    annotations = read(photos, folder)
+    assert (pairs(annotations), annotations.problems) == (RIGHT, [])
+    with pytest.raises(TagsmithError, match=r"captions.*--labels the file of instances"):
+        read(photos, folder / "captions_0.json")
+
+
+def test_label_studio_gives_what_people_did_and_not_what_they_skipped(photos, tmp_path):
+    picture(photos / "my boat.jpg", 7)
+    regions = [{"value": {"x": 1, "rectanglelabels": ["cat"]}}, {"type": "relation"}]
+    regions += [{"value": {"taxonomy": [["Places", "Oslo"]]}}, {"value": {"text": ["A cat."]}}]
+    settled = task("s3://bucket/photos/b.jpg", ["dog"], ground_truth=True)
+    settled["annotations"] += task("", ["wolf"])["annotations"]
+    tasks = [
+        task("/data/local-files/?d=photos%2Fa.jpg", [], result=regions),
+        settled,
+        task("https://example.org/c.jpg?size=2", ["owl"], was_cancelled=True),
+        {"data": {"image": "c.jpg"}, "annotations": [], "predictions": [{"result": regions}]},
+        task("/data/upload/3/8f2a01b0-my_boat.jpg", ["boat"]),
+    ]
+    export = write(tmp_path, {"export.json": json.dumps(tasks)}) / "export.json"
+    assert pairs(read(photos, export)) == {
+        "a.jpg": ["Oslo", "cat"],
+        "b.jpg": ["dog"],
+        "my boat.jpg": ["boat"],
+    }

@@ -134,12 +134,6 @@ def test_spaces_separate_tags_only_when_the_words_recur(read, cells, tags):
         ('image,tags\na.jpg,"Smith, John"', "--separator", {"separator": "none"}, ["Smith, John"]),
         ("image,tags\na.jpg,red car", "--separator", {"separator": "space"}, ["car", "red"]),
         ("image,who,where\na.jpg,Ann,Oslo", "--label-column", {"label_columns": ["who"]}, ["Ann"]),
-        (
-            "image,tags\na.jpg,кошка; собака".encode("cp1251"),
-            "--encoding",
-            {"encoding": "cp1251"},
-            ["кошка", "собака"],
-        ),
     ],
 )
 def test_real_ambiguity_names_the_option_that_settles_it(read, content, cause, option, tags):
@@ -152,9 +146,9 @@ def test_real_ambiguity_names_the_option_that_settles_it(read, content, cause, o
     ("content", "message"),
     [
         ("", "is empty"),
-        ("image,Stichwort,Scanned,Sold\na.jpg,cat,yes,no", "--label-column"),
+        ("image,Motiv,Gescannt,Verkauft\na.jpg,cat,ja,nein", "--label-column"),
         ("image,cat,person\na.jpg,1,2\nb.jpg,0,3", "'2' under 'person'"),
-        ("a.jpg,10,11,20,21,cat", "mixes numbers and text"),
+        ("a.jpg,10,11,20,21,cat", "no header .*column 6 holds words"),
         ('image,tags\na.jpg,"cat, dog"\nb.jpg,"dog, bird"\nc,sea; sky', "--separator"),
         ("image,tags,split\na.jpg,x,train\nb.jpg,x,test\nc,x,holdout", "'holdout' is no split"),
         ("cat\ndog\n", "zero-shot"),

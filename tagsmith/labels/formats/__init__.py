@@ -8,6 +8,7 @@ from tagsmith.labels.formats import (
     cvat,
     folders,
     keywords,
+    label_studio,
     labelme_json,
     table,
     xml_objects,
@@ -32,6 +33,7 @@ IN_FILES: dict[str, FileFormat] = {
     "xml": xml_objects,
     "labelme-json": labelme_json,
     "cvat": cvat,
+    "label-studio": label_studio,
     "yolo": yolo,
 }
 FORMATS: dict[str, LabelFormat] = {**IN_FILES, "keywords": keywords, "folders": folders}

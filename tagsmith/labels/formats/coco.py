@@ -9,14 +9,28 @@ from tagsmith.labels.source import LabelSource
 UNLISTED: Unlisted = "no"
 
 MARKS = ('"images"', '"categories"')
+CAPTION_MARKS = ('"images"', '"image_id"', '"caption"')
 
 
 def _files(source: LabelSource) -> list[Path]:
-    return [path for path in source.files(".json") if all(m in source.text(path) for m in MARKS)]
+    """Captions and people's keypoints come in files of the same shape, for the same images."""
+    files = [path for path in source.files(".json") if source.holds(path, *MARKS)]
+    files = [path for path in files if not _has_only_captions(source, path)]
+    objects = [path for path in files if not path.name.startswith("person_keypoints")] or files
+    if not objects and source.containing(".json", *CAPTION_MARKS):
+        raise TagsmithError(
+            f"{source.path} holds COCO's captions, which are sentences and not tags; "
+            "give --labels the file of instances"
+        )
+    return objects
+
+
+def _has_only_captions(source: LabelSource, path: Path) -> bool:
+    return source.holds(path, *CAPTION_MARKS) and not source.holds(path, '"category_id"')
 
 
 def recognises(source: LabelSource) -> bool:
-    return bool(source.containing(".json", *MARKS))
+    return source.containing(".json", *MARKS) or source.containing(".json", *CAPTION_MARKS)
 
 
 def read(source: LabelSource) -> list[Entry]:
@@ -41,7 +55,11 @@ def _read_file(source: LabelSource, path: Path) -> list[Entry]:
         place = f"{name} image {number}"
         file = source.beside(path, image["file_name"])
         entries[number] = Entry(file, [], place=place)
+    if "annotations" not in document:  # it only lists images, as for a test server
+        return []
     for item in document["annotations"]:
+        if "caption" in item and "category_id" not in item:
+            continue
         image, category = str(item["image_id"]), str(item["category_id"])
         if categories.get(category) in (None, ""):
             raise TagsmithError(f"{path} uses category {category}, but gives it no name")

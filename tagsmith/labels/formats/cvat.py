@@ -10,7 +10,7 @@ UNLISTED: Unlisted = "no"
 
 
 def recognises(source: LabelSource) -> bool:
-    return bool(source.containing(".xml", "<annotations"))
+    return source.containing(".xml", "<annotations")
 
 
 def read(source: LabelSource) -> list[Entry]:

@@ -10,7 +10,7 @@ UNLISTED: Unlisted = "no"
 
 
 def recognises(source: LabelSource) -> bool:
-    return bool(source.containing(".json", '"shapes"'))
+    return source.containing(".json", '"shapes"')
 
 
 def read(source: LabelSource) -> list[Entry]:

@@ -1,39 +1,21 @@
 """Tables: a list of tags in a cell, one row a tag, or a column of ticks for each label."""
 
-import re
-from collections import Counter
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.labels import corrections
 from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.source import LabelSource
-from tagsmith.labels.tables.grids import DELIMITED, JSON_LINES, SPREADSHEETS, Row, candidate_grids
-from tagsmith.labels.tables.layout import Table, number, yes_or_no
-from tagsmith.labels.tables.tag_lists import NONE, choose_separator, split_cell
+from tagsmith.labels.tables.columns import label_columns, verdict_column
+from tagsmith.labels.tables.grids import DELIMITED, JSON_LINES, SPREADSHEETS, candidate_grids
+from tagsmith.labels.tables.layout import SAMPLE, Table, names_an_image
+from tagsmith.labels.tables.tag_lists import read_lists
+from tagsmith.labels.tables.ticks import read_ticks
 
 UNLISTED: Unlisted = "unknown"
 
 SUFFIXES = (*DELIMITED, *SPREADSHEETS, *JSON_LINES)
-OUR_HEADER = ["path", "tags", "scores", "error"]
-OUR_JSON = re.compile(r'{"path": .*"(tags": {|error": ")')
-
-
-def _files(source: LabelSource) -> list[Path]:
-    if source.path.is_dir():
-        return [path for path in source.files(*SUFFIXES) if _may_hold_labels(source, path)]
-    return [source.path] if source.options.format or source.files(*SUFFIXES, ".txt") else []
-
-
-def _may_hold_labels(source: LabelSource, path: Path) -> bool:
-    """Not a table that names no image, and not what `tagsmith tag` wrote."""
-    if path.suffix.lower() in JSON_LINES and OUR_JSON.match(source.text(path)):
-        return False
-    grids = [grid.rows[:2000] for grid in candidate_grids(path, source.options) if grid.rows]
-    ours = any(rows[0].cells == OUR_HEADER for rows in grids)
-    cells = (cell for rows in grids for row in rows for cell in row.cells)
-    return not ours and any(map(source.index.knows, cells))
 
 
 def recognises(source: LabelSource) -> bool:
@@ -41,122 +23,106 @@ def recognises(source: LabelSource) -> bool:
 
 
 def read(source: LabelSource) -> list[Entry]:
-    files = _files(source)
+    files = _files(source) if source.path.is_dir() else [source.path]
     if len({path.parent for path in files}) < len(files):
         raise TagsmithError(
             f"{source.path} holds several tables ({listing(map(source.name, files))}); "
-            "name one with --labels"
+            "give --labels for each one to read"
         )
     return [entry for path in files for entry in _read_file(source, path)]
 
 
+def _files(source: LabelSource) -> list[Path]:
+    if source.path.is_dir():
+        return [path for path in source.files(*SUFFIXES) if _may_hold_labels(source, path)]
+    return source.files(*SUFFIXES)
+
+
+def _may_hold_labels(source: LabelSource, path: Path) -> bool:
+    """Not a table that names no image, and not one that tagsmith wrote."""
+    grids = candidate_grids(path, source.options)
+    for grid in grids:
+        cells = (cell for row in grid.rows[:SAMPLE] for cell in row.cells)
+        if any(names_an_image(cell, source.index) for cell in cells):
+            table = Table(path.name, grid.rows[0], grid.rows[1:], 0)
+            return not (table.is_ours or _is_the_audit(table))
+    return False
+
+
+def _is_the_audit(table: Table) -> bool:
+    return bool(table.header and set(corrections.COLUMNS) <= set(table.header.cells))
+
+
 def _read_file(source: LabelSource, path: Path) -> list[Entry]:
-    options = source.options
-    grids = candidate_grids(path, options)
-    table = Table.best_of(grids, source.index, source.name(path), options.image_column)
+    grids = candidate_grids(path, source.options)
+    table = Table.best_of(grids, source.index, source.name(path), source.options.image_column)
+    source.code_pages.add(table.code_page)
+    if _is_the_audit(table):
+        raise TagsmithError(
+            f"{table.name} holds suggestions, not labels; put it in the project's corrections/"
+        )
+    if table.is_ours:
+        table = _without_errors(source, table)
     if not table.rows:
         return []
-    columns, ticked = table.label_columns(options.label_columns)
-    if not columns:
-        raise TagsmithError(
-            f"{table.name} has one column, but needs image names and their tags; "
-            "for a bare list of words, use --words, or `tagsmith zero-shot`"
-        )
-    if ticked:
-        if path.name == "_classes.csv":  # Roboflow's column for images with no class
-            columns = [column for column in columns if table.title(column) != "Unlabeled"]
-        source.notes.append(f"a column of ticks for each of {len(columns)} labels")
-        said, row_per_tag = _ticked_labels(source, table, columns), False
-    else:
-        tags, row_per_tag = _listed_labels(source, table, columns)
-        said = [_with_verdict(table, *pair) for pair in zip(table.rows, tags, strict=True)]
+    said = _said(source, table)
+    row_per_tag = all(len(entry.labels) + len(entry.denied) <= 1 for entry in said)
 
     entries: list[Entry] = []
     first: dict[str, Entry] = {}
-    for row, entry, split in zip(table.rows, said, table.splits(), strict=True):
-        image, place = row[table.image_column], f"{table.name} line {row.number}"
-        if not image:
-            source.problems.append(Problem("missing", place, "the row names no image"))
-        elif row_per_tag and image in first and not set(entry.labels) & set(first[image].labels):
-            first[image].absorb(entry)
-        else:
-            entries.append(
-                replace(entry, image=source.beside(path, image), split=split, place=place)
-            )
-            first.setdefault(image, entries[-1])
+    seen = set()
+    rows = zip(table.rows, table.images(source.index), said, table.splits(), strict=True)
+    for row, images, entry, split in rows:
+        # An image has a row for each tag or box. Only a whole row is a repeat.
+        is_new = row_per_tag and tuple(row.cells) not in seen
+        seen.add(tuple(row.cells) if row_per_tag else ())
+        for image in images:
+            if not image:
+                source.problems.append(
+                    Problem("missing", table.place(row), "the row names no image")
+                )
+            elif is_new and image in first and split in (None, first[image].split):
+                first[image].absorb(entry)
+            else:
+                nearby = source.beside(path, image)
+                entries.append(replace(entry, image=nearby, split=split, place=table.place(row)))
+                first.setdefault(image, entries[-1])
     return entries
 
 
-def _ticked_labels(source: LabelSource, table: Table, columns: list[int]) -> list[Entry]:
-    """A blank is a no among ticks alone, but unknown in a table that writes its noes out."""
+def _without_errors(source: LabelSource, table: Table) -> Table:
+    """A photo that `tagsmith tag` skipped has no tags, which doesn't mean that none apply."""
+    errors = [column.position for column in table.others if column.title.text == "error"]
+    rows = []
     for row in table.rows:
-        _refuse_extra_cells(table, row)
-        if odd := [column for column in columns if yes_or_no(row[column]) is None]:
-            raise TagsmithError(
-                f"{table.name} line {row.number}: {row[odd[0]]!r} under {table.title(odd[0])!r} is "
-                "neither 0 nor 1; mend it, or name the columns to read with --label-column"
-            )
-    rows = [{table.title(column): row[column] for column in columns} for row in table.rows]
-    written = {cell for row in rows if any(row.values()) for cell in row.values()}
-    if {0, -1} <= set(map(number, written)):
-        raise TagsmithError(
-            f"{table.name} has both 0 and -1, and either could mean unknown; "
-            "leave the unknown cells blank"
-        )
-    partial = "" in written and any(cell and not yes_or_no(cell) for cell in written)
-    source.unlisted = "unknown" if partial or source.unlisted == "unknown" else "no"
-    return [
-        Entry(
-            "",
-            [word for word, cell in row.items() if yes_or_no(cell)],
-            denied=[word for word, cell in row.items() if partial and cell and not yes_or_no(cell)],
-            listed=any(row.values()),
-        )
-        for row in rows
-    ]
+        if errors and (error := row[errors[0]]):
+            detail = f"{table.place(row)} says that it was skipped: {error}"
+            source.problems.append(Problem("unreadable", row[table.image_column], detail))
+        else:
+            rows.append(row)
+    return replace(table, rows=rows)
 
 
-def _with_verdict(table: Table, row: Row, tags: list[str]) -> Entry:
-    """Open Images also lists the labels that were found to be absent, at a confidence of 0."""
-    titles = table.header.cells if table.header else []
-    if "Confidence" in titles and number(row[titles.index("Confidence")]) == 0:
-        return Entry("", [], denied=tags)
-    return Entry("", tags, listed=bool(tags))
-
-
-def _listed_labels(
-    source: LabelSource, table: Table, columns: list[int]
-) -> tuple[list[list[str]], bool]:
-    """Each row's labels, and whether the table has a row for each tag."""
-    cells = [_tag_cells(table, row, columns) for row in table.rows]
-    rows_of = Counter(table.values(table.image_column))
-    plural = table.implies_lists(columns)
-    if 5 * sum(count > 1 for count in rows_of.values()) > len(rows_of) or max(map(len, cells)) > 1:
-        plural = False
-    elif plural is False and len(rows_of) == len(cells):
-        plural = None  # `label` heads lists as often as single tags
-    titles = listing(repr(table.title(column) or column + 1) for column in columns)
-    separator = source.options.separator or choose_separator(
-        (cell for row in cells for cell in row), plural, f"{table.name} column {titles}"
+def _said(source: LabelSource, table: Table) -> list[Entry]:
+    """What each row says, before its image is looked for."""
+    columns = label_columns(table, source.options.label_columns)
+    lists, ticks = columns.lists, columns.ticks
+    if table.name.endswith("_classes.csv"):  # Roboflow has a column for images with no class
+        ticks = [column for column in ticks if column.title.text != "Unlabeled"]
+    entries = (
+        read_lists(source, table, lists)
+        if lists
+        else [Entry("", [], listed=False) for _ in table.rows]
     )
-    how = "one to a cell" if separator == NONE else f"separated by {separator!r}"
-    source.notes.append(f"tags in column {titles}, {how}")
-    tags = [[tag for cell in row for tag in split_cell(cell, separator)] for row in cells]
-    return tags, max(map(len, tags)) <= 1
-
-
-def _tag_cells(table: Table, row: Row, columns: list[int]) -> list[str]:
-    if table.header and len(table.header.cells) - 1 not in columns:
-        _refuse_extra_cells(table, row)
-    # A list typed without quotes, or spread by Text to Columns, runs on under blank headers.
-    after = range(max(columns) + 1, len(row.cells)) if table.header else range(0)
-    spill = takewhile(lambda c: not table.title(c) and c != table.image_column, after)
-    return [row[column] for column in (*columns, *spill)]
-
-
-def _refuse_extra_cells(table: Table, row: Row) -> None:
-    if table.header and len(row.cells) > len(table.header.cells):
-        raise TagsmithError(
-            f"{table.name} line {row.number} has more cells than the header; "
-            "put quotes around a list of tags"
-        )
+    if ticks:
+        source.notes.append(f"a column of ticks for each of {len(ticks)} labels")
+        ticked, unlisted = read_ticks(table, ticks, source.options.min_score, alone=not lists)
+        source.unlisted = "unknown" if source.unlisted == "unknown" else unlisted
+        for entry, more in zip(entries, ticked, strict=True):
+            entry.absorb(more)
+    else:
+        source.unlisted = "unknown"
+    used = {*lists, *columns.ticks, *(verdict_column(table, column) for column in lists)}
+    if rest := [c for c in table.others if c not in used and c.content != "nothing"]:
+        source.notes.append(f"passed over column {listing(rest, 10)}")
+    return entries

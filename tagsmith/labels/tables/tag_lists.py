@@ -1,103 +1,180 @@
-"""Deciding what separates the tags within a cell."""
+"""Reading columns whose cells hold tags."""
 
-import ast
-import csv
-import json
+import html
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from itertools import takewhile
 
-from tagsmith.core.errors import TagsmithError
+from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.core.keyword_paths import SEPARATOR, is_path, levels_of
+from tagsmith.labels.annotations import Entry
+from tagsmith.labels.managers import persons_keywords
+from tagsmith.labels.source import LabelSource
+from tagsmith.labels.spreadsheet import from_text
+from tagsmith.labels.tables.cells import NULLS, is_unsure, number, yes_or_no
+from tagsmith.labels.tables.columns import verdict_column
+from tagsmith.labels.tables.grids import Row
+from tagsmith.labels.tables.layout import Column, Table
+from tagsmith.labels.tables.literals import Tag, literal_tags
+from tagsmith.labels.tables.separators import NONE, choose_separator, split_cell
+from tagsmith.labels.tables.titles import SCORE
 
-NONE = "none"
-NAMED = {"space": " ", "tab": "\t", "comma": ",", "semicolon": ";"}
-SURNAME_FIRST = re.compile(r"[^\W\d][^,]*, [^\W\d][^,]*")
-
-
-def split_cell(cell: str, separator: str) -> list[str]:
-    if (listed := _as_list(cell)) is not None:
-        return listed
-    lines = cell.splitlines()
-    if separator == NONE:
-        return lines
-    separator = NAMED.get(separator, separator)
-    if len(separator) > 1:
-        return [tag for line in lines for tag in line.split(separator)]
-    rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
-    return [tag.strip() for row in rows for tag in row if tag.strip()]
-
-
-def choose_separator(cells: Iterable[str], plural: bool | None, place: str) -> str:
-    """`plural` is what the layout implies: lists in a cell, one tag to a cell, or nothing."""
-    distinct = sorted({cell for cell in cells if cell and _as_list(cell) is None})
-
-    def ambiguous(example: str, *choices: str) -> TagsmithError:
-        options = " or ".join(f"--separator {choice!r}" for choice in choices)
-        return TagsmithError(f"{place}: {example!r} could be one tag or several; say {options}")
-
-    present = [mark for mark in ";|\t," if any(mark in cell for cell in distinct)]
-    if present and present[0] != ",":
-        separator = present[0]
-        tags = sorted({tag for cell in distinct for tag in split_cell(cell, separator)})
-        for mark in present[1:]:
-            marked = [tag for tag in tags if mark in tag and not _is_name(tag)]
-            usual = len(marked) > 1 and 2 * len(marked) >= len(distinct)
-            if marked and (usual or _recurring(marked, tags, mark, any)):
-                raise ambiguous(marked[0], separator, mark)
-        return separator
-
-    separator = "," if present else " "
-    several = [cell for cell in distinct if len(split_cell(cell, separator)) > 1]
-    if not several:
-        return NONE
-    recurring, mostly = _recurring(several, distinct, separator), 2 * len(several) > len(distinct)
-    if separator == ",":
-        names = all(map(_is_name, several))
-        if plural is False and recurring < 0.5 and (names or not recurring):
-            return NONE
-        if names and (recurring < 0.5 or plural is False):
-            raise ambiguous(several[0], ",", NONE)
-        return ","
-    if plural and recurring >= 0.5:
-        return "space"
-    if plural is False and not (mostly and recurring >= 0.8):
-        return NONE
-    if recurring < 0.2 and not (plural and mostly):
-        return NONE
-    raise ambiguous(several[0], "space", NONE)
+ENTITY = re.compile(r"&(amp|quot|apos|lt|gt|#\d{2,5});")
+TRAILING_SCORE = re.compile(r"(?:: ?|=| \(| )([01]\.\d+|\d{1,3}(?:\.\d+)?%)\)?")
+SCORED = re.compile(rf"(.*[^\s:=(]){TRAILING_SCORE.pattern}")
+LEVEL = " > "
 
 
-def _recurring(
-    cells: list[str], among: list[str], mark: str, enough: Callable[[Iterable[bool]], bool] = all
-) -> float:
-    """The share of `cells` whose pieces turn up again, as tags do and a phrase's words don't."""
-    uses = Counter(piece for cell in among for piece in set(split_cell(cell.casefold(), mark)))
-    again = [enough(uses[p] > 1 for p in split_cell(cell.casefold(), mark)) for cell in cells]
-    return sum(again) / len(again)
+def read_lists(source: LabelSource, table: Table, columns: list[Column]) -> list[Entry]:
+    """An entry for each row."""
+    if table.header and all(c.position != len(table.header.cells) - 1 for c in columns):
+        table.refuse_extra_cells()
+    alike = defaultdict(list)  # `tag 1` and `tag 2` share a separator; `Keywords` has its own
+    for column in columns:
+        alike[column.title.name].append(column)
+    by_column = [tags for group in alike.values() for tags in _read_alike(source, table, group)]
+    rows = [[tag for tags in in_row for tag in tags] for in_row in zip(*by_column, strict=True)]
+    if table.is_from_exiftool or any(column.title.tree_mark for column in columns):
+        rows = list(map(_as_a_person_gave_them, rows))
+    cut = source.options.min_score
+    if cut is None:
+        cut = 0 if table.is_ours and not _score_every_word(rows) else _obvious_cut(table, rows)
+    return [
+        Entry(
+            "",
+            [tag.word for tag in tags if tag.score >= cut],
+            denied=[tag.word for tag in tags if tag.score < cut],
+            listed=bool(tags),
+        )
+        for tags in rows
+    ]
 
 
-def _is_name(text: str) -> bool:
-    return bool(SURNAME_FIRST.fullmatch(text)) and all(p[0].isupper() for p in text.split(", "))
+def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> list[list[list[Tag]]]:
+    """For each column, each row's tags."""
+    cells = [[_cells(table, row, column) for row in table.rows] for column in columns]
+    distinct = dict.fromkeys(cell for column in cells for in_row in column for cell in in_row)
+    if nulls := [cell for cell in distinct if cell in NULLS]:
+        source.notes.append(f"took {listing(map(repr, nulls))} for an empty cell")
+    texts = {
+        cell: ENTITY.sub(lambda entity: html.unescape(entity[0]), from_text(cell))
+        for cell in distinct
+        if cell not in NULLS
+    }
+    literals = {cell: literal_tags(text) for cell, text in texts.items()}
+    typed = {cell: text for cell, text in texts.items() if literals[cell] is None}
+    spilled = any(len(in_row) > 1 for column in cells for in_row in column)
+    separator = source.options.separator or _separator(
+        table, columns, list(typed.values()), spilled, has_literals=len(typed) < len(texts)
+    )
+    how = "one to a cell" if separator == NONE else f"separated by {separator!r}"
+    source.notes.append(f"tags in column {listing(columns)}, {how if typed else 'as lists'}")
+    split = _with_scores(table, {cell: split_cell(text, separator) for cell, text in typed.items()})
+    mark = columns[0].title.tree_mark or LEVEL
+    tags_in = {
+        cell: [Tag(word.replace(mark, SEPARATOR), score) for word, score in tags or []]
+        for cell, tags in (literals | split).items()
+    }
+    return [
+        _with_verdicts(table, column, [[t for c in r for t in tags_in.get(c, [])] for r in rows])
+        for column, rows in zip(columns, cells, strict=True)
+    ]
 
 
-def _as_list(cell: str) -> list[str] | None:
-    """The items of a list as JSON, Python or NumPy writes it, or as typed between brackets."""
-    if not (cell.startswith("[") and cell.endswith("]")):
-        return None
-    with_commas = re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell)  # NumPy leaves them out
-    for parse, text in ((json.loads, cell), (ast.literal_eval, with_commas)):
-        try:
-            return [_item_name(item) for item in parse(text) if item is not None]
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-    plain = "," in cell and "[" not in cell[1:]
-    return [item.strip() for item in cell[1:-1].split(",")] if plain else None
+def _cells(table: Table, row: Row, column: Column) -> list[str]:
+    """A list typed without quotes, or spread by Text to Columns, runs on under blank titles."""
+    after = range(column.position + 1, len(row.cells) if table.header else 0)
+    spill = takewhile(lambda p: not table.title(p) and p != table.image_column, after)
+    return [cell for position in (column.position, *spill) if (cell := row[position])]
 
 
-def _item_name(item: object) -> str:
-    if not isinstance(item, dict | list):
-        return str(item)
-    keys = [key for key in ("name", "label", "tag") if key in item]
-    if isinstance(item, list) or not keys:
-        raise TagsmithError(f"a tag must be text, or an object with a `name`, not {item}")
-    return str(item[keys[0]])
+def _separator(
+    table: Table, columns: list[Column], texts: list[str], spilled: bool, has_literals: bool
+) -> str:
+    title = columns[0].title
+    if table.is_ours:
+        return ";"
+    if table.is_from_exiftool or title.tree_mark:
+        if any(";" in text for text in texts):
+            return ";"
+        return NONE if has_literals else ","
+    rows_of = Counter(row[table.image_column] for row in table.rows)
+    plural: bool | None = title.is_plural or None
+    if len(columns) > 1 or spilled or 5 * sum(n > 1 for n in rows_of.values()) > len(rows_of):
+        plural = False
+    elif not plural and title.tag_word and len(rows_of) < len(table.rows):
+        plural = False  # otherwise, `label` heads lists as often as single tags
+    # The spaces around a score, or between a tree's levels, separate no tags.
+    bare = [TRAILING_SCORE.sub("", text).replace(LEVEL, ">") for text in texts]
+    return choose_separator(bare, plural, f"{table.name} column {listing(columns)}")
+
+
+def _with_scores(table: Table, split: dict[str, list[str]]) -> dict[str, list[Tag]]:
+    """`sea (0.98)` has a score, if most tags are written so. Otherwise `web 1.0` is a word."""
+    matches = {word: SCORED.fullmatch(word) for words in split.values() for word in words}
+    scored = {word: Tag(m[1], number(m[2]) or 0) for word, m in matches.items() if m}
+    if 2 * len(scored) <= len(matches):
+        scored = {}
+    elif bare := [word for word in matches if word not in scored]:
+        raise TagsmithError(f"{table.name}: most tags have a score, but {bare[0]!r} has none")
+    return {cell: [scored.get(word) or Tag(word) for word in split[cell]] for cell in split}
+
+
+def _with_verdicts(table: Table, column: Column, rows: list[list[Tag]]) -> list[list[Tag]]:
+    """Open Images, for one, also lists the labels that were found to be absent."""
+    verdicts = verdict_column(table, column)
+    if not verdicts:
+        return rows
+    cells = [row[verdicts.position] for row in table.rows]
+    if verdicts.title.name.endswith("s") and verdicts.title.says(SCORE):
+        return [_zipped(tags, cell) for tags, cell in zip(rows, cells, strict=True)]
+    if any(len(tags) > 1 for tags in rows):  # then it is about the photo, as a rating is
+        return rows
+
+    def judged(tags: list[Tag], cell: str, row: Row) -> list[Tag]:
+        if not cell and verdicts.title.says(SCORE):  # a person's tag, among a model's
+            return tags
+        if not cell or is_unsure(cell):
+            return []
+        score = number(cell) if (applies := yes_or_no(cell)) is None else float(applies)
+        if score is None:
+            raise TagsmithError(
+                f"{table.place(row)}: {cell!r} under {verdicts} is not yes, no or a number; "
+                "mend it, or give the column another title"
+            )
+        return [Tag(tag.word, score) for tag in tags]
+
+    return list(map(judged, rows, cells, table.rows))
+
+
+def _zipped(tags: list[Tag], cell: str) -> list[Tag]:
+    """A person who edits the tags leaves the scores, which then no longer fit."""
+    scores = [number(score) for score in re.findall(r"[\d.e-]+", cell)]
+    if len(scores) != len(tags):
+        return tags
+    return [Tag(tag.word, score or 0) for tag, score in zip(tags, scores, strict=True)]
+
+
+def _as_a_person_gave_them(tags: list[Tag]) -> list[Tag]:
+    """A manager's flat fields repeat the levels of each path in its tree."""
+    words = [tag.word for tag in tags]
+    levels = {level for word in filter(is_path, words) for level in levels_of(word)}
+    return list(map(Tag, persons_keywords([word for word in words if word not in levels])))
+
+
+def _score_every_word(rows: list[list[Tag]]) -> bool:
+    vocabularies = [frozenset(tag.word for tag in tags) for tags in rows]
+    return len(rows) > 1 and len(set(vocabularies)) == 1 and len(vocabularies[0]) > 1
+
+
+def _obvious_cut(table: Table, rows: list[list[Tag]]) -> float:
+    """Halfway up the scale, if nothing but outright noes lies below that."""
+    scores = {tag.score for tags in rows for tag in tags}
+    halfway = 50 if max(scores, default=0) > 10 else 0.5
+    for row, tags in zip(table.rows, rows, strict=True):
+        if low := [tag for tag in tags if 0 < tag.score < halfway]:
+            raise TagsmithError(
+                f"{table.place(row)}: {low[0].word!r} has a score of {low[0].score:g}, so it may "
+                "not apply; say from what score a tag does with --min-score"
+            )
+    return halfway
