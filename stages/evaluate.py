@@ -5,6 +5,7 @@ import pandas as pd
 from tagsmith.core.files import write_json
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
+from tagsmith.evaluation.curves import precision_recall
 from tagsmith.evaluation.figures import paired_differences
 from tagsmith.evaluation.plots import draw_precision_recall
 from tagsmith.evaluation.refinement import ten_best_concepts
@@ -29,7 +30,7 @@ def main(space: Workspace) -> None:
         if crf := bundle.settings.get("crf"):
             comparison = ten_best_concepts(evaluations[crf["refines"]], evaluation)
             write_json(tables / "refinement" / f"{method}.json", comparison)
-        curves[method] = evaluation.precision_recall()
+        curves[method] = precision_recall(evaluation.test)
         write_csv(curves[method], plots / "precision_recall" / f"{method}.csv")
         shown[method] = {name: 100 * record["test"][name] for name in SHOWN if record["test"]}
     write_csv(paired_differences(evaluations), tables / "differences.csv")

@@ -6,6 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tagsmith.cli.tagging import Model
+from tagsmith.cli.tradeoff import Precision, Recall
+from tagsmith.core.progress import say
 
 
 def zero_shot(
@@ -28,14 +30,21 @@ def export(
     check: Annotated[
         Path | None, Option(help="Images to compare it with the bundle on; up to 20 are used.")
     ] = None,
+    precision: Precision = None,
+    recall: Recall = None,
 ) -> None:
     """Write a bundle as one ONNX file, and check that it gives the same tags."""
     from itertools import islice
 
     from tagsmith.photos.walking import image_files
     from tagsmith.tagging import export as onnx_export
+    from tagsmith.tagging.decisions import Rule
     from tagsmith.tagging.tagger import Tagger
 
     images = [Path(str(path)) for path in islice(image_files(check or []), 20)]
-    difference = onnx_export.export(Tagger.load(model), output, images)
+    tagger = Tagger.load(model)
+    rule = Rule.of(tagger.bundle, precision=precision, recall=recall)
+    for caution in rule.cautions:
+        say(f"note: {caution}")
+    difference = onnx_export.export(tagger, rule, output, images)
     print(f"Wrote {output}. Its probabilities are within {difference:.1e} of the bundle's.")

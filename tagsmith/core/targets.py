@@ -1,7 +1,5 @@
 """What a user asks of a word, and what a bundle keeps to honour it."""
 
-from typing import Self
-
 from pydantic import Field, model_validator
 
 from tagsmith.core.settings import Settings
@@ -13,11 +11,12 @@ class Target(Settings):
     precision: float | None = Field(default=None, gt=0, lt=1)
     recall: float | None = Field(default=None, gt=0, lt=1)
 
-    @model_validator(mode="after")
-    def _asks_for_something(self) -> Self:
-        if not (self.precision or self.recall):
+    @model_validator(mode="before")
+    @classmethod
+    def _asks_for_something(cls, given: object) -> object:
+        if not isinstance(given, dict) or all(level is None for level in given.values()):
             raise ValueError("give a precision or a recall, as in {recall: 0.9}")
-        return self
+        return given
 
     def __str__(self) -> str:
         return " and ".join(f"a {name} of {level:g}" for name, level in self if level)

@@ -1,21 +1,19 @@
-"""What the report says in words and curves."""
+"""What the report says in words."""
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from tagsmith.core.bundle import Bundle
-from tagsmith.core.metrics import UNKNOWN
-from tagsmith.evaluation.figures import Evaluation
+from tagsmith.core.bundle import Bundle, WordRecord
+from tagsmith.evaluation.paired import verdict
 
 FEW_EXAMPLES, WEAK_F1 = 50, 0.6
 
 
 @dataclass(frozen=True)
 class Advice:
-    need_examples: list[tuple[str, int]]
-    """Weak words that have few examples, and how many."""
+    need_examples: list[str]
+    """Weak words that have few examples, each with how many."""
     need_checking: list[str]
     """Weak words that have many, so that more of the same won't help."""
 
@@ -27,7 +25,7 @@ def advice(labels: pd.DataFrame) -> Advice:
     weak = weak.sort_values(["test_images", "training_images"], ascending=False, kind="stable")
     few = weak["training_images"] < FEW_EXAMPLES
     return Advice(
-        list(zip(weak["label"][few], weak["training_images"][few], strict=True)),
+        [f"{word} (has {n})" for word, n in weak.loc[few, ["label", "training_images"]].to_numpy()],
         list(weak["label"][~few]),
     )
 
@@ -41,6 +39,12 @@ def unmeasured(bundle: Bundle) -> list[str]:
     ]
 
 
+def neediest_first(record: WordRecord) -> tuple[bool, float, int]:
+    """The order of words: the withheld, the unmeasured, then by the lower of their figures."""
+    figures = [figure.value if figure else 0 for figure in (record.precision, record.recall)]
+    return not record.withheld, min(figures), record.no
+
+
 def against_best(differences: pd.DataFrame, method: str, best: str) -> str:
     """Whether a method's test mAP differs from the winner's by more than noise."""
     if method == best:
@@ -50,15 +54,4 @@ def against_best(differences: pd.DataFrame, method: str, best: str) -> str:
         & differences[["first", "second"]].isin([method, best]).all(axis=1)
     ].iloc[0]
     low, high = pair[["low", "high"]] if pair["first"] == method else -pair[["high", "low"]]
-    verdict = "worse" if high < 0 else "better" if low > 0 else "within noise"
-    return f"{verdict} ({100 * low:+.1f} to {100 * high:+.1f})"
-
-
-def reliability(evaluation: Evaluation) -> list[tuple[float, float]]:
-    """For each tenth of probability, the mean that was claimed and the share that was true."""
-    known = evaluation.targets != UNKNOWN
-    claimed, true = evaluation.scores[known], evaluation.targets[known]
-    tenth = np.minimum((claimed * 10).astype(int), 9)
-    counts = np.bincount(tenth)
-    sums = zip(np.bincount(tenth, claimed), np.bincount(tenth, true), counts, strict=True)
-    return [(p / count, right / count) for p, right, count in sums if count >= 5]
+    return f"{verdict(low, high)} ({100 * low:+.1f} to {100 * high:+.1f})"

@@ -5,6 +5,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from tagsmith.core.progress import printable
+from tagsmith.evaluation.terms import MEANINGS, NAMES
 
 
 def template(name: str) -> Template:
@@ -16,6 +17,7 @@ def template(name: str) -> Template:
     )
     environment.filters["percent"] = lambda value, digits=1: f"{100 * value:.{digits}f}"
     environment.filters["printable"] = printable
+    environment.globals.update(NAMES=NAMES, MEANINGS=MEANINGS)
     return environment.get_template(name)
 
 

@@ -10,9 +10,9 @@ from tagsmith.core.metrics import Counts, top_k, unit_weights
 from tagsmith.evaluation.figures import Evaluation
 
 RULES: dict[str, Callable[[Evaluation], np.ndarray]] = {
-    "above 0.5": lambda evaluation: evaluation.scores > 0.5,  # eq. 11
-    "top 5": lambda evaluation: top_k(evaluation.scores),
-    "fitted thresholds": lambda evaluation: evaluation.tags,
+    "above 0.5": lambda evaluation: evaluation.test.scores > 0.5,  # eq. 11
+    "top 5": lambda evaluation: top_k(evaluation.test.scores),
+    "fitted thresholds": lambda evaluation: evaluation.test.tags,
 }
 ENOUGH_EXAMPLES = 10
 
@@ -22,11 +22,13 @@ def ten_best_concepts(before: Evaluation, after: Evaluation) -> dict[str, Any]:
     val = before.manifest.only("val")
     counts = Counts.of(val.assumed_targets(), before.scores_of(val) > 0.5, unit_weights(len(val)))
     best = np.lexsort([-counts.f1[0], counts.true[0] < ENOUGH_EXAMPLES])[:10]
-    images = len(before.targets)
+    images = len(before.test.targets)
     weights = np.vstack([unit_weights(images), bootstrap_weights(images)])
 
     def compared(rule: Callable[[Evaluation], np.ndarray]) -> dict[str, Any]:
-        old, new = (Counts.of(e.targets, rule(e), weights).f1[:, best] for e in (before, after))
+        old, new = (
+            Counts.of(e.test.targets, rule(e), weights).f1[:, best] for e in (before, after)
+        )
         return {
             name: {"each": f1[0].round(4).tolist(), "interval": interval(f1[1:].mean(axis=1))}
             for name, f1 in (("before", old), ("after", new), ("gain", new - old))

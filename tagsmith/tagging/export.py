@@ -16,23 +16,24 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.demo import scene
 from tagsmith.encoders.runtime import Graph
 from tagsmith.photos.images import load_pixels, preprocessing
+from tagsmith.tagging.decisions import Rule
 from tagsmith.tagging.outputs import replacing_only_our_own
 from tagsmith.tagging.tagger import Tagger
 
 TOLERANCE = 1e-3
 
 
-def export(tagger: Tagger, path: Path, images: Sequence[Path] = ()) -> float:
+def export(tagger: Tagger, rule: Rule, path: Path, images: Sequence[Path] = ()) -> float:
     """Write the file, and return its largest difference from the bundle's probabilities.
 
     They are compared from image file to tags, on `images` or else on drawn scenes.
     """
     with replacing_only_our_own(path) as temporary:
-        onnx.save(_whole_graph(tagger), temporary, format="protobuf")
-        return _check(tagger, temporary, images or [_as_file(scene(n)[0]) for n in range(4)])
+        onnx.save(_whole_graph(tagger, rule), temporary, format="protobuf")
+        return _check(tagger, rule, temporary, images or [_as_file(scene(n)[0]) for n in range(4)])
 
 
-def _whole_graph(tagger: Tagger) -> onnx.ModelProto:
+def _whole_graph(tagger: Tagger, rule: Rule) -> onnx.ModelProto:
     bundle = tagger.bundle
     graphs = [spox.inline(onnx.load(encoder.graph)) for encoder in bundle.encoders]
 
@@ -53,9 +54,15 @@ def _whole_graph(tagger: Tagger) -> onnx.ModelProto:
     model = spox.build({"pixels": pixels}, {"scores": scores})
     metadata = {
         "labels": bundle.vocabulary,
-        "thresholds": bundle.tag_thresholds().tolist(),
+        "thresholds": rule.thresholds.tolist(),
+        "targets": {w: dict(record.target) for w, record in bundle.words.items() if record.target},
+        "cautions": rule.cautions,
         "withheld": bundle.withheld,
         "precision_thresholds": bundle.thresholds.precision,
+        "recall_thresholds": {
+            level: Rule.of(bundle, recall=float(level)).thresholds.tolist()
+            for level in bundle.thresholds.recall
+        },
         "preprocessing": preprocessing(bundle.size),
         "method": bundle.method,
         "measured": bundle.measured,
@@ -65,12 +72,11 @@ def _whole_graph(tagger: Tagger) -> onnx.ModelProto:
     return model
 
 
-def _check(tagger: Tagger, path: Path, images: Sequence[Path | bytes]) -> float:
+def _check(tagger: Tagger, rule: Rule, path: Path, images: Sequence[Path | bytes]) -> float:
     metadata = {p.key: json.loads(p.value) for p in onnx.load(path, "protobuf").metadata_props}
     run, size = Graph(path, "scores"), metadata["preprocessing"]["size"]
     theirs = np.array([run(load_pixels(image, size)) for image in images])
-    ours = np.array(tagger.model.thorough(images))
-    thresholds = tagger.bundle.tag_thresholds()
+    ours, thresholds = np.array(tagger.model.thorough(images)), rule.thresholds
     differ = (theirs >= np.array(metadata["thresholds"])) != (ours >= thresholds)
     difference = float(np.abs(theirs - ours).max())
     if not difference <= TOLERANCE or (differ & (np.abs(ours - thresholds) > TOLERANCE)).any():

@@ -1,31 +1,36 @@
-"""A model's figures on any labelled photos."""
+"""Trying a model on any labelled photos."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tagsmith.core import metrics
+from tagsmith.core import metrics, trained_on
 from tagsmith.core.bundle import Bundle
-from tagsmith.core.errors import TagsmithError
-from tagsmith.labels.annotations import Annotations, Entry, Unlisted
+from tagsmith.core.errors import TagsmithError, listing
+from tagsmith.core.progress import progress
+from tagsmith.labels.annotations import Annotations, Entry
 from tagsmith.labels.in_memory import as_file
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
 from tagsmith.labels.vocabulary import Spelling, labels_in
 from tagsmith.photos.in_memory import Images, each_image
-from tagsmith.tagging.scoring import Named
+from tagsmith.photos.inventory import survey
+from tagsmith.tagging.decisions import Rule
+from tagsmith.tagging.measurement import Measurement
+from tagsmith.tagging.scoring import Scorer
+from tagsmith.tagging.trial import Trial
 
 
 def labelled_images(
-    images: Images, labels: Any, unlisted: Unlisted | None
+    images: Images, labels: Any, options: LabelOptions
 ) -> tuple[list[Any], Annotations]:
     if isinstance(images, str | os.PathLike) and not isinstance(labels, list | tuple):
         folder = Path(images).expanduser()
         with as_file(labels, folder) as file:
-            said = read_labels(folder, file, LabelOptions(unlisted=unlisted))
+            said = read_labels(folder, file, options)
         said.entries = [entry for entry in said.entries if entry.listed]
         return [str(folder / entry.image) for entry in said.entries], said
     found = list(each_image(images))
@@ -36,42 +41,45 @@ def labelled_images(
     if not isinstance(labels, Sequence) or len(labels) != len(found):
         raise TagsmithError(f"give a list of words for each of the {len(found)} images")
     entries = [Entry("", [words] if isinstance(words, str) else list(words)) for words in labels]
-    return found, Annotations("lists", entries, unlisted=unlisted or "unknown")
+    return found, Annotations("lists", entries, unlisted=options.unlisted or "unknown")
 
 
-def measure(bundle: Bundle, scored: Iterable[Named], truth: Annotations) -> dict[str, Any]:
-    outcomes = list(scored)
-    read = [row for row, (_, outcome) in enumerate(outcomes) if isinstance(outcome, np.ndarray)]
-    if not read:
+def were_trained_on(images: Sequence[Any], *bundles: Bundle) -> np.ndarray:
+    """Which of the images any of the models learned from. Only files here can be recognised."""
+    seen = np.zeros(len(images), bool)
+    if record := " ".join(bundle.trained_on or "" for bundle in bundles).strip():
+        rows = [row for row, image in enumerate(images) if isinstance(image, str | Path)]
+        identities = (facts.identity for facts in survey(images[row] for row in rows))
+        seen[rows] = trained_on.are_among(identities, record)
+    return seen
+
+
+def measure(scorer: Scorer, rule: Rule, images: Sequence[Any], truth: Annotations) -> Trial:
+    """`truth` has an entry for each image."""
+    bundle = scorer.model.bundle
+    targets, only_in_labels = _targets(bundle, truth)
+    if only_in_labels and not (targets == 1).any():
+        raise TagsmithError(
+            f"the labels ({listing(map(repr, only_in_labels))}) share no word with the model "
+            f"({listing(map(repr, bundle.vocabulary))})"
+        )
+    names, rows, scores, skipped = [], [], [], {}
+    for row, (name, outcome) in enumerate(progress(scorer.scores(images), "images", len(images))):
+        if isinstance(outcome, np.ndarray):
+            names.append(name)
+            rows.append(row)
+            scores.append(outcome)
+        else:
+            skipped[name] = str(outcome)
+    if not rows:
         raise TagsmithError("no labelled image could be read, so there is nothing to measure")
-    scores, targets = np.array([outcomes[row][1] for row in read]), _targets(bundle, truth)[read]
-    tags = scores >= bundle.tag_thresholds()
-    words = metrics.by_word(targets, scores, tags)
-    return (
-        metrics.summary(targets, scores, tags)
-        | at_target_precision(bundle, targets, scores)
-        | {
-            "unknown_counted_as_no": truth.are_keywords,
-            "words": {bundle.vocabulary[word]: figures for word, figures in words.items()},
-            "skipped": [name for name, outcome in outcomes if not isinstance(outcome, np.ndarray)],
-        }
-    )
+    measured = Measurement(bundle, names, targets[rows], np.array(scores), rule.thresholds)
+    seen = were_trained_on([images[row] for row in rows], bundle)
+    return Trial(measured, truth, skipped, seen, only_in_labels, rule.cautions)
 
 
-def at_target_precision(
-    bundle: Bundle, targets: np.ndarray, scores: np.ndarray
-) -> dict[str, float]:
-    if (threshold := bundle.thresholds.precision.get("0.90")) is None:
-        return {}
-    tags = scores >= bundle.tag_thresholds(threshold)
-    strict = metrics.Counts.of(targets, tags, metrics.unit_weights(len(tags))).pooled()
-    return {
-        "precision_at_target_90": round(float(strict.precision[0]), 5),
-        "recall_at_target_90": round(float(strict.recall[0]), 5),
-    }
-
-
-def _targets(bundle: Bundle, truth: Annotations) -> np.ndarray:
+def _targets(bundle: Bundle, truth: Annotations) -> tuple[np.ndarray, list[str]]:
+    """Photos x the bundle's words, and the labels that are none of those."""
     spelling = Spelling.among(bundle.vocabulary, bundle.places, labels=labels_in(truth))
     column = {word: number for number, word in enumerate(bundle.vocabulary)}
     rest = 0 if truth.unlisted == "no" or truth.are_keywords else metrics.UNKNOWN
@@ -83,4 +91,5 @@ def _targets(bundle: Bundle, truth: Annotations) -> np.ndarray:
             (1, entry.labels),
         ):
             targets[row, [column[w] for w in map(spelling, words) if w in column]] = value
-    return targets
+    given = spelling.of_all(word for entry in truth.entries for word in entry.labels)
+    return targets, sorted(word for word in given if word not in column)

@@ -48,7 +48,7 @@ class Tagger:
     def __init__(self, model: Model, cluster: str | None = None) -> None:
         if model.bundle.unusable:
             raise TagsmithError(f"{model.bundle.method} can't tag, since {model.bundle.unusable}")
-        self.model, self.bundle, self._scorer = model, model.bundle, Scorer(model, cluster)
+        self.model, self.bundle, self.scorer = model, model.bundle, Scorer(model, cluster)
 
     @classmethod
     def load(
@@ -81,22 +81,38 @@ class Tagger:
         """The words that could not be learned and are never given, each with the reason."""
         return self.bundle.withheld
 
+    def cautions(
+        self, *, top: int | None = None, precision: float | None = None, recall: float | None = None
+    ) -> list[str]:
+        """Where `tag` may fall short of what is asked, here or in the words' own targets."""
+        return Rule.of(self.bundle, top, precision, recall).cautions
+
     def tag(
-        self, paths: Images, *, top: int | None = None, precision: float | None = None
+        self,
+        paths: Images,
+        *,
+        top: int | None = None,
+        precision: float | None = None,
+        recall: float | None = None,
     ) -> list[Tagged]:
         """A result for each image. One that can't be read has an `error`, and stops nothing."""
-        return list(self.stream(paths, top=top, precision=precision))
+        return list(self.stream(paths, top=top, precision=precision, recall=recall))
 
     def stream(
-        self, paths: Images, *, top: int | None = None, precision: float | None = None
+        self,
+        paths: Images,
+        *,
+        top: int | None = None,
+        precision: float | None = None,
+        recall: float | None = None,
     ) -> Iterator[Tagged]:
         """Like `tag`, one result at a time and in constant memory."""
-        rule = Rule.of(self.bundle, top, precision)
+        rule = Rule.of(self.bundle, top, precision, recall)
         return (
             Tagged(path, rule(outcome), dict(zip(self.vocabulary, outcome.tolist(), strict=True)))
             if isinstance(outcome, np.ndarray)
             else Tagged(path, error=str(outcome))
-            for path, outcome in self._scorer.scores(each_image(paths))
+            for path, outcome in self.scorer.scores(each_image(paths))
         )
 
     def search(
@@ -121,9 +137,9 @@ class Tagger:
                     skipped.append(Tagged(path, error=str(outcome)))
             return found
 
-        parts = [rated(self._scorer.scores(files), query.of_scores)] if query.columns else []
+        parts = [rated(self.scorer.scores(files), query.of_scores)] if query.columns else []
         if query.measures:
-            parts.append(rated(self._scorer.vectors(files), query.of_vector))
+            parts.append(rated(self.scorer.vectors(files), query.of_vector))
         matches = ((path, math.prod(part.get(path, 0) for part in parts)) for path in parts[0])
         best = heapq.nsmallest(top, matches, key=lambda match: (-match[1], match[0]))
         return Ranking(best, list({result.path: result for result in skipped}.values()))
@@ -131,21 +147,29 @@ class Tagger:
     def embed(self, paths: Images) -> np.ndarray:
         """A row for each image: the encoders' vectors, end to end."""
         rows = []
-        for name, outcome in self._scorer.vectors(each_image(paths)):
+        for name, outcome in self.scorer.vectors(each_image(paths)):
             if not isinstance(outcome, np.ndarray):
                 raise TagsmithError(f"{name}: {outcome}")
             rows.append(outcome)
         return np.reshape(rows, (-1, sum(encoder.width for encoder in self.bundle.encoders)))
 
     def evaluate(
-        self, images: Images, labels: Any = None, *, unlisted: Unlisted | None = None
+        self,
+        images: Images,
+        labels: Any = None,
+        *,
+        unlisted: Unlisted | None = None,
+        precision: float | None = None,
+        recall: float | None = None,
     ) -> dict[str, Any]:
         """The keys of a metrics file's `test`, and under `words` each word's figures.
 
         `images` is a folder, with `labels` as for `Project.create`; or else several images, with
         a list of words for each.
         """
+        from tagsmith.labels.options import LabelOptions
         from tagsmith.tagging.measuring import labelled_images, measure
 
-        found, truth = labelled_images(images, labels, unlisted)
-        return measure(self.bundle, self._scorer.scores(found), truth)
+        rule = Rule.of(self.bundle, precision=precision, recall=recall)
+        found, truth = labelled_images(images, labels, LabelOptions(unlisted=unlisted))
+        return measure(self.scorer, rule, found, truth).as_json()

@@ -1,8 +1,10 @@
-"use strict";
 const data = JSON.parse(document.getElementById("report-data").textContent);
 const thumbnails = new Map(data.thumbnails);
 const one = (selector) => document.querySelector(selector);
 const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
+
+// So that a long path breaks at its slashes, if it can.
+const breakable = (path) => path.split(/(?<=\/)/).flatMap((part) => [part, document.createElement("wbr")]);
 
 function sortBy(heading) {
   const table = heading.closest("table");
@@ -18,8 +20,20 @@ function sortBy(heading) {
 }
 
 for (const picture of all("img[data-image]")) picture.src = thumbnails.get(picture.dataset.image);
-for (const heading of all(".sortable th")) {
+for (const name of all("article h4")) name.replaceChildren(...breakable(name.textContent));
+for (const heading of all("th")) {
   heading.tabIndex = 0;
   heading.addEventListener("click", () => sortBy(heading));
   heading.addEventListener("keydown", (event) => event.key === "Enter" && sortBy(heading));
+}
+
+// MLflow shows this page in a sandbox, where following a link to a section loads nothing. So the
+// script does the scrolling, and keeps what Back needs in the history's state, not in the address.
+for (const link of all("a[href^='#']")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    history.pushState(history.state, "");
+    link.dispatchEvent(new Event("follow"));
+    one(link.getAttribute("href")).scrollIntoView();
+  });
 }
