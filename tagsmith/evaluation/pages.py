@@ -1,11 +1,14 @@
 """The HTML pages. Each is one file that requests nothing."""
 
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from tagsmith.core.progress import printable
 from tagsmith.evaluation.terms import MEANINGS, NAMES
+
+THEME = Path(__file__).with_name("assets") / "theme.css"
 
 
 def template(name: str) -> Template:

@@ -1,4 +1,4 @@
-"""Two models on the same photos. Their bootstraps share weights, so that luck cancels out."""
+"""Two models on the same photos. Their draws keep the same photos, so that luck cancels out."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,10 +7,10 @@ import numpy as np
 
 from tagsmith.core import metrics
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.intervals import bootstrap_weights
+from tagsmith.core.intervals import bootstrap_weights, interval
 from tagsmith.core.words import label_key
 from tagsmith.evaluation.terms import NAMES
-from tagsmith.tagging.measurement import Measurement, Z
+from tagsmith.tagging.measurement import Measurement
 
 
 def verdict(low: float, high: float) -> str:
@@ -28,15 +28,10 @@ class Difference:
 
     @classmethod
     def of(cls, first: np.ndarray, second: np.ndarray) -> Self:
-        """From each side's figure, followed by its draws.
-
-        The interval is from their spread. Their percentiles would exclude 0 whenever a single
-        photo makes the difference, since every draw holds that photo.
-        """
-        gain, reach = second[0] - first[0], Z * np.std((second - first)[1:])
-        figures = first[0], second[0], gain, gain - reach, gain + reach
-        a, b, gain, low, high = (round(float(figure), 5) + 0 for figure in figures)
-        return cls(a, b, gain, [low, high], verdict(low, high))
+        """From each side's figure for each row of `bootstrap_weights`."""
+        a, b, gain = (round(float(draws[0]), 5) + 0 for draws in (first, second, second - first))
+        ends = [end + 0 for end in interval(second - first)]  # adding 0 turns -0.0 into 0.0
+        return cls(a, b, gain, ends, verdict(*ends))
 
     def __str__(self) -> str:
         low, high = (100 * end for end in self.interval)
@@ -62,9 +57,9 @@ class Comparison:
         if not (shared := [key for key in ours if key in theirs]):
             raise TagsmithError("the two models share no word, so they can't be compared")
         a, b = ([columns[key] for key in shared] for columns in (ours, theirs))
-        targets, photos = first.targets[:, a], len(first.ids)
+        targets = first.targets[:, a]
         sides = (first.scores[:, a], first.tags[:, a]), (second.scores[:, b], second.tags[:, b])
-        weights = np.vstack([metrics.unit_weights(photos), bootstrap_weights(photos)])
+        weights = bootstrap_weights(len(targets))
         before, after = (metrics.figures(targets, *side, weights) for side in sides)
 
         def in_ap(k: int) -> Difference:

@@ -22,15 +22,14 @@ def ten_best_concepts(before: Evaluation, after: Evaluation) -> dict[str, Any]:
     val = before.manifest.only("val")
     counts = Counts.of(val.assumed_targets(), before.scores_of(val) > 0.5, unit_weights(len(val)))
     best = np.lexsort([-counts.f1[0], counts.true[0] < ENOUGH_EXAMPLES])[:10]
-    images = len(before.test.targets)
-    weights = np.vstack([unit_weights(images), bootstrap_weights(images)])
+    weights = bootstrap_weights(len(before.test.ids))
 
     def compared(rule: Callable[[Evaluation], np.ndarray]) -> dict[str, Any]:
         old, new = (
             Counts.of(e.test.targets, rule(e), weights).f1[:, best] for e in (before, after)
         )
         return {
-            name: {"each": f1[0].round(4).tolist(), "interval": interval(f1[1:].mean(axis=1))}
+            name: {"each": f1[0].round(4).tolist(), "interval": interval(f1.mean(axis=1))}
             for name, f1 in (("before", old), ("after", new), ("gain", new - old))
         }
 

@@ -45,7 +45,7 @@ class Trials:
             images = list(compress(images, fresh))
             truth = replace(truth, entries=list(compress(truth.entries, fresh)))
         trials = {
-            name: measure(tagger.scorer, rule, images, truth)
+            name: measure(tagger.scorer_for(recall), rule, images, truth)
             for (name, tagger), rule in zip(taggers.items(), rules, strict=True)
         }
         if len({tuple(trial.skipped) for trial in trials.values()}) > 1:

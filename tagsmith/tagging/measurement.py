@@ -8,10 +8,8 @@ import numpy as np
 
 from tagsmith.core import metrics
 from tagsmith.core.bundle import Bundle
-from tagsmith.core.intervals import bootstrap_weights, interval
+from tagsmith.core.intervals import NORMAL_QUANTILE, bootstrap_weights, interval
 from tagsmith.tagging.decisions import Rule
-
-Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -98,5 +96,6 @@ def _wilson(share: float, cases: int) -> list[float]:
     """A 95% interval. A bootstrap's would have no width for a word that was found 3 times of 3."""
     if not cases:
         return [0.0, 1.0]
-    middle, half = share * cases + Z**2 / 2, Z * (cases * share * (1 - share) + Z**2 / 4) ** 0.5
-    return [round(abs(end) / (cases + Z**2), 4) for end in (middle - half, middle + half)]
+    z = NORMAL_QUANTILE
+    middle, half = share * cases + z**2 / 2, z * (cases * share * (1 - share) + z**2 / 4) ** 0.5
+    return [round(abs(end) / (cases + z**2), 4) for end in (middle - half, middle + half)]

@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, get_args
 
@@ -48,7 +49,7 @@ class Tagger:
     def __init__(self, model: Model, cluster: str | None = None) -> None:
         if model.bundle.unusable:
             raise TagsmithError(f"{model.bundle.method} can't tag, since {model.bundle.unusable}")
-        self.model, self.bundle, self.scorer = model, model.bundle, Scorer(model, cluster)
+        self.model, self.bundle, self._scorer = model, model.bundle, Scorer(model, cluster)
 
     @classmethod
     def load(
@@ -81,6 +82,14 @@ class Tagger:
         """The words that could not be learned and are never given, each with the reason."""
         return self.bundle.withheld
 
+    def scorer_for(self, recall: float | None) -> Scorer:
+        """A recall lives in the faint scores, which the shortcut's are too rough for."""
+        return self._thorough_scorer if recall and self.model.shortcut else self._scorer
+
+    @cached_property
+    def _thorough_scorer(self) -> Scorer:
+        return Scorer(self.model.thorough, self._scorer.address)
+
     def cautions(
         self, *, top: int | None = None, precision: float | None = None, recall: float | None = None
     ) -> list[str]:
@@ -112,7 +121,7 @@ class Tagger:
             Tagged(path, rule(outcome), dict(zip(self.vocabulary, outcome.tolist(), strict=True)))
             if isinstance(outcome, np.ndarray)
             else Tagged(path, error=str(outcome))
-            for path, outcome in self.scorer.scores(each_image(paths))
+            for path, outcome in self.scorer_for(recall).scores(each_image(paths))
         )
 
     def search(
@@ -137,9 +146,9 @@ class Tagger:
                     skipped.append(Tagged(path, error=str(outcome)))
             return found
 
-        parts = [rated(self.scorer.scores(files), query.of_scores)] if query.columns else []
+        parts = [rated(self._scorer.scores(files), query.of_scores)] if query.columns else []
         if query.measures:
-            parts.append(rated(self.scorer.vectors(files), query.of_vector))
+            parts.append(rated(self._scorer.vectors(files), query.of_vector))
         matches = ((path, math.prod(part.get(path, 0) for part in parts)) for path in parts[0])
         best = heapq.nsmallest(top, matches, key=lambda match: (-match[1], match[0]))
         return Ranking(best, list({result.path: result for result in skipped}.values()))
@@ -147,7 +156,7 @@ class Tagger:
     def embed(self, paths: Images) -> np.ndarray:
         """A row for each image: the encoders' vectors, end to end."""
         rows = []
-        for name, outcome in self.scorer.vectors(each_image(paths)):
+        for name, outcome in self._scorer.vectors(each_image(paths)):
             if not isinstance(outcome, np.ndarray):
                 raise TagsmithError(f"{name}: {outcome}")
             rows.append(outcome)
@@ -172,4 +181,4 @@ class Tagger:
 
         rule = Rule.of(self.bundle, precision=precision, recall=recall)
         found, truth = labelled_images(images, labels, LabelOptions(unlisted=unlisted))
-        return measure(self.scorer, rule, found, truth).as_json()
+        return measure(self.scorer_for(recall), rule, found, truth).as_json()
