@@ -12,8 +12,8 @@ from PIL import ExifTags, Image, ImageCms
 from tagsmith.core.hashing import bytes_hash
 
 MODES = {b"RGB ": "RGB", b"GRAY": "L", b"CMYK": "CMYK"}
-SAME_AS_SRGB = 3
-"""Levels of 255. sRGB has dozens of profiles, which differ by their rounding."""
+SAME_AS_SRGB = 1
+"""The mean change, in levels of 255. sRGB has dozens of profiles, which differ by their rounding."""
 UNCALIBRATED = 0xFFFF
 D50 = (0.96420, 1.0, 0.82491)
 ADOBE_RGB_PRIMARIES = (
@@ -39,7 +39,7 @@ class Conversion(NamedTuple):
 
 def conversion_for(image: Image.Image) -> Conversion | None:
     """None for sRGB, and for a profile that is damaged or doesn't fit, as in a viewer."""
-    profile = image.info.get("icc_profile") or (_says_adobe_rgb(image) and _adobe_rgb())
+    profile = image.info.get("icc_profile") or (_says_adobe_rgb(image) and adobe_rgb())
     conversion = _conversion(profile) if isinstance(profile, bytes) else None
     mode = image.mode if image.mode in ("CMYK", "LAB") else Image.getmodebase(image.mode)
     return conversion if conversion and conversion.mode == mode.replace("P", "RGB") else None
@@ -74,13 +74,13 @@ def _conversion(profile: bytes) -> Conversion | None:
     cube = np.stack(np.meshgrid(steps, steps, steps), axis=-1).reshape(1, -1, 3)
     swatches = Image.fromarray(cube).convert(mode)
     change = np.asarray(transform.apply(swatches), int) - np.asarray(swatches.convert("RGB"))
-    if np.abs(change).max() <= SAME_AS_SRGB:
+    if np.abs(change).mean() <= SAME_AS_SRGB:
         return None
     return Conversion(mode, transform, bytes_hash(profile[128:])[:8])
 
 
 @cache
-def _adobe_rgb() -> bytes:
+def adobe_rgb() -> bytes:
     """The least that an ICC profile of version 2 needs: a white, three primaries and a gamma."""
 
     def colour(xyz: tuple[float, ...]) -> bytes:

@@ -130,7 +130,10 @@ def _open_jpeg_xl(content: bytes) -> ImageFile.ImageFile:
 
     header = jpeg_xl.header_of(content)
     _check_pixels(header.pixels)
-    image = pillow_jxl.JpegXLImagePlugin.JXLImageFile(io.BytesIO(content))
+    try:
+        image = pillow_jxl.JpegXLImagePlugin.JXLImageFile(io.BytesIO(content))
+    except pillow_jxl.JxlException as error:  # its own words are for its developers
+        raise OSError("it is damaged, or a kind of JPEG XL that libjxl lacks") from error
     if header.orientation != UPRIGHT and not image.jpeg:
         image.getexif()[ExifTags.Base.Orientation] = UPRIGHT  # the decoder has turned it
     return image

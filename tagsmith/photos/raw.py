@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 SMALLEST_PREVIEW = 384
 """Its shorter side. One rule for every use, so that people see what the model sees."""
+PADDING = 4096
+"""Bytes that may follow a preview's end."""
 OWN_SIGNATURES = (b"FUJIFILM", b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"\0MRM", b"FOVb")
 CANONS_SIGNATURES = {4: b"ftypcrx ", 6: b"HEAPCCDR", 8: b"CR\x02\0"}
 COLOUR_FILTER_ARRAY = 32803
@@ -80,9 +82,9 @@ def _preview(raw: "RawPy") -> Picture | None:
             shapes_differ = (image.width - image.height) * (sizes.width - sizes.height) < 0
             if orientation in ON_ITS_SIDE and shapes_differ:
                 orientation = UPRIGHT
-            if image.format == "JPEG" and not jpeg.surely_decodes(content):
+            if image.format == "JPEG" and jpeg.END not in content[-PADDING:]:
                 image.draft(None, (1, 1))
-                image.load()
+                image.load()  # which fails if it was cut short
         return Picture(content, orientation) if is_large else None
     return None
 
