@@ -132,7 +132,7 @@ def _open_jpeg_xl(content: bytes) -> ImageFile.ImageFile:
     _check_pixels(header.pixels)
     try:
         image = pillow_jxl.JpegXLImagePlugin.JXLImageFile(io.BytesIO(content))
-    except pillow_jxl.JxlException as error:  # its own words are for its developers
+    except RuntimeError as error:  # its own words are for its developers
         raise OSError("it is damaged, or a kind of JPEG XL that libjxl lacks") from error
     if header.orientation != UPRIGHT and not image.jpeg:
         image.getexif()[ExifTags.Base.Orientation] = UPRIGHT  # the decoder has turned it
