@@ -1,15 +1,15 @@
 """The photos' own keywords, as paths. A photo without any is unlabelled."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from tagsmith.cache.files import per_file
 from tagsmith.core.errors import TagsmithError
-from tagsmith.core.keyword_paths import levels_of, path_of, tidy_path
+from tagsmith.core.keyword_paths import path_of, tidy_path
 from tagsmith.core.progress import progress
 from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.image_names import ImageIndex
+from tagsmith.labels.managers import persons_keywords
 from tagsmith.labels.source import LabelSource
 from tagsmith.photos.keywords import said_by_people
 from tagsmith.photos.sidecar_files import sidecars_of
@@ -17,13 +17,6 @@ from tagsmith.photos.sidecar_files import sidecars_of
 UNLISTED: Unlisted = "unknown"
 VERSION = 2
 """Raise it when the same files would give other keywords, since they are cached."""
-INTERNAL = re.compile(
-    r"darktable\|.+"
-    r"|_Digikam_Internal_Tags_(\|.+)?"
-    r"|People\|(Unknown|Unconfirmed|Ignored)"  # digiKam's, for faces without a name
-    r"|geo:(lat|lon|alt)=.*|geotagged"
-)
-"""Keywords that managers give for their own use."""
 
 
 def read(source: LabelSource) -> list[Entry]:
@@ -54,21 +47,4 @@ def _said(
 def _labels_and_deletions(photo: Path) -> tuple[list[str], list[str]]:
     keywords, deleted = said_by_people(photo)
     paths = list(dict.fromkeys(tidy_path(path_of(keyword)) for keyword in keywords))
-    return _without_copied_parents(_without_internal(paths)), deleted
-
-
-def _without_internal(paths: list[str]) -> list[str]:
-    internal = list(filter(INTERNAL.fullmatch, paths))
-    # An export lists their levels singly.
-    dropped = {*internal, *(level for path in internal for level in levels_of(path))}
-    return [path for path in paths if path not in dropped]
-
-
-def _without_copied_parents(paths: list[str]) -> list[str]:
-    """Bridge and Capture One can list every ancestor of a keyword. A person picks one or two."""
-    listed, copied = set(paths), set()
-    for levels in map(levels_of, paths):
-        ancestors = {path_of(levels[:depth]) for depth in range(1, len(levels))}
-        if ancestors <= listed:
-            copied |= ancestors
-    return [path for path in paths if path not in copied]
+    return persons_keywords(paths), deleted
