@@ -15,6 +15,7 @@ SECTIONS = {
     },
     "Accuracy": {
         "fusion_cv": "Fusion against plain kernel ridge regression",
+        "recall": "Asking for a recall",
         "audit": "Finding wrong labels",
         "precision": "What 8-bit embeddings cost",
         "portability": "Other processors",

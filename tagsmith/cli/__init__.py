@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tagsmith.cli import labelling, models, review, tagging, tracking
+from tagsmith.cli import evaluating, labelling, models, review, tagging, tracking
 from tagsmith.core.errors import plain_errors
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     tagging.tag,
     tagging.search,
     tagging.untag,
+    evaluating.evaluate,
     models.zero_shot,
     models.export,
     tracking.ui,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 import typer
 from typer import Argument, Option
 
+from tagsmith.cli.tradeoff import Precision, Recall
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import printable, progress, say
 from tagsmith.photos.s3 import is_s3
@@ -29,9 +30,8 @@ def tag(
     paths: Annotated[list[str], Argument(help="Image files or folders, here or at s3://.")],
     model: Model,
     top: Annotated[int | None, Option(help="Give each image its K best tags.", metavar="K")] = None,
-    precision: Annotated[
-        float | None, Option(help="Give only tags that are right this often, such as 0.9.")
-    ] = None,
+    precision: Precision = None,
+    recall: Recall = None,
     format: Annotated[
         Literal["table", "csv", "jsonl", "parquet"] | None,
         Option(help="By default, the extension of --output, or a table."),
@@ -54,7 +54,9 @@ def tag(
     if (xmp or embed) and any(map(is_s3, paths)):
         raise TagsmithError(f"--{'xmp' if xmp else 'embed'} can't write to S3; use --output")
     tagger, files = _load(model, cluster), _files([_place(path) for path in paths])
-    results = tagger.stream(files, top=top, precision=precision)
+    for caution in tagger.cautions(top=top, precision=precision, recall=recall):
+        say(f"note: {caution}")
+    results = tagger.stream(files, top=top, precision=precision, recall=recall)
     writer = TagWriter(tagger.bundle.places, xmp=xmp, embed=embed)
     if (xmp or embed) and not dry_run:
         results = map(writer, results)

@@ -13,7 +13,8 @@ SCRIPT = Path(__file__).with_name("served_model.py")
 
 
 def save_served_model(bundle: Path, folder: Path) -> None:
-    options = [ParamSpec("top", "long", 0), ParamSpec("precision", "double", 0.0)]
+    options = [ParamSpec("top", "long", 0)]
+    options += [ParamSpec(name, "double", 0.0) for name in ("precision", "recall")]
     signature = ModelSignature(Schema([ColSpec("binary", "image")]), params=ParamSchema(options))
     with warnings.catch_warnings(action="ignore"):
         mlflow.pyfunc.save_model(

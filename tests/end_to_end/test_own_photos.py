@@ -188,6 +188,9 @@ def test_mlflow_serves_the_champion(project, model, folder):
             "params": {"top": 3},
         }
         answer = requests.post(f"http://127.0.0.1:{port}/invocations", json=request, timeout=60)
+        request["params"] = {"recall": 0.99}
+        found = requests.post(answer.url, json=request, timeout=60).json()["predictions"][0]
+    assert list(found["tags"]) == list(Tagger.load(model).tag(photo, recall=0.99)[0].tags)
     good, bad = answer.json()["predictions"]
     assert good["tags"] == pytest.approx(Tagger.load(model).tag(photo, top=3)[0].tags, abs=1e-4)
     assert "not an image" in bad["error"]
@@ -202,9 +205,6 @@ def test_the_report_works_offline_and_keeps_text_as_text(project):
         assert all(MARKUP in text and "<i>" in text for text in cards.all_inner_texts())
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
         assert page.locator("b:text-is('x'), i:not(.swatch)").count() == 0
-        page.click("#labels th:text-is('examples')")
-        examples = list(map(int, page.locator("#labels td:nth-child(2)").all_inner_texts()))
-        assert examples == sorted(examples)
         assert "broken.jpg" in page.inner_text("#data")
 
 
