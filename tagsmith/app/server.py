@@ -7,13 +7,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 import waitress
-from flask import Flask
+from flask import Flask, send_file
 
 from tagsmith.app.guard import guard
 from tagsmith.app.pages import check, common, find, finish, photo, teach, words
 from tagsmith.app.review import Review
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import hush
+from tagsmith.evaluation.pages import THEME
 from tagsmith.project.project import Project
 
 USUAL_PORT = 8642
@@ -27,6 +28,7 @@ def serve(folder: Path, port: int | None, announce: Callable[[str], None]) -> No
     app.extensions["review"] = review = Review(project)
     for module in (common, words, teach, find, photo, check, finish):
         app.register_blueprint(module.pages)
+    app.add_url_rule("/theme.css", "theme", lambda: send_file(THEME))
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a grid of photos always queues
     hush()
     review.start()

@@ -8,7 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from tagsmith.app.pages.common import answer, back, review, with_snapshot
 from tagsmith.app.proposals import proposals
-from tagsmith.app.snapshot import Snapshot, Standing
+from tagsmith.app.snapshot import Snapshot
+from tagsmith.evaluation.findings import neediest_first
 from tagsmith.labels.answers import Answer
 from tagsmith.project.answering import checked_word
 from tagsmith.project.wording import rewording
@@ -19,15 +20,10 @@ pages = Blueprint("words", __name__)
 @pages.get("/")
 @with_snapshot
 def show(now: Snapshot) -> str:
-    standings = sorted(map(now.standing, range(len(now.words))), key=_neediest_first)
+    standings = list(map(now.standing, range(len(now.words))))
+    standings.sort(key=lambda standing: neediest_first(standing.record))
     offered = proposals(now) if review().can_propose and not standings else []
     return render_template("words.html", standings=standings, proposals=offered)
-
-
-def _neediest_first(standing: Standing) -> tuple[bool, float, int]:
-    record = standing.record
-    figures = [figure.value if figure else 0 for figure in (record.precision, record.recall)]
-    return not record.withheld, min(figures), record.no
 
 
 @pages.post("/words/add")
