@@ -83,3 +83,14 @@ def immich_rewrite(photo):
 def darktable_rewrite(photo):
     darktable(photo, rewrite=True)
     assert b"darktable:history" in sidecar(photo).read_bytes()
+
+
+def lightroom_save(photo, delete=(), add=()):
+    """It writes into the file, lists parents singly too, and repeats the flat list in IPTC."""
+    paths = [p for p in (*fields_of(photo)["HierarchicalSubject"], *add) if p not in delete]
+    words = dict.fromkeys(level for path in paths for level in path.split("|"))
+    exiftool(
+        *(f"-XMP:HierarchicalSubject={path}" for path in paths),
+        *(f"-{field}={word}" for field in ("XMP:Subject", "IPTC:Keywords") for word in words),
+        photo,
+    )

@@ -69,9 +69,7 @@ def tag(
         else:
             write_results(tally.of(results), format, output, stdout)
     if writer.beside:
-        say(
-            f"{writer.beside:,} files can't hold tags, as RAW and HEIC can't, so they got sidecars."
-        )
+        say(f"Sidecars took the tags of {writer.beside:,} images that are not JPEG, PNG or TIFF.")
     tally.finish("Wrote nothing, but would have tagged" if dry_run else "Tagged")
 
 

@@ -173,4 +173,5 @@ def _is_garbled_copy(iptc: bytes, in_xmp: list[str]) -> bool:
     """IPTC often repeats the XMP, in an old encoding that it doesn't name."""
     is_utf8 = iptc.decode(errors="ignore").encode() == iptc
     outline = iptc.decode("ascii", "ignore").encode()
-    return not is_utf8 and any(word.encode("ascii", "ignore") == outline for word in in_xmp)
+    is_copy = any(word.encode("ascii", "ignore") == outline for word in in_xmp)
+    return is_copy and not is_utf8 and text_of(iptc) not in in_xmp

@@ -65,7 +65,8 @@ class Layer:
         # What we spelled with look-alikes was not split, so a word like its piece is a person's.
         safe = levels(ours) if self.record.role else set()
         words = {word_key(w): w for keyword in (*ours, *self.inherits, *found) for w in keyword}
-        unsafe = (word for its_key, word in words.items() if its_key not in safe)
+        plain = "\n".join(text for field in texts if field != FLAT for text in texts[field])
+        unsafe = (word for its_key, word in words.items() if its_key not in safe or word in plain)
         return rejoined(fields, unsafe, levels(self.inherits), levels(ours))
 
 

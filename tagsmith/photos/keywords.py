@@ -1,7 +1,6 @@
 """What people said of a photo, in its keywords and in what they did to our tags."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,8 +46,9 @@ class PhotoKeywords:
         return other_than(deleted, [*self.by_people, *as_keywords(insisted)])
 
     def welcome(self, tags: Sequence[Tag], insisted: Sequence[Tag]) -> list[Keyword]:
-        """Not those that people rejected, nor those that their keywords already say."""
+        """Not those that people rejected, nor those that their keywords say or once said."""
         rejected = self.rejected([self.inside, *self.sidecars], insisted)
-        deleted = [keyword for sidecar in self.sidecars for keyword in sidecar.deleted()]
-        said = [branch for k in self.by_people for branch in accumulate((level,) for level in k)]
-        return other_than(as_keywords(tags), [*said, *deleted, *rejected])
+        inherited = [keyword for sidecar in self.sidecars for keyword in sidecar.inherits]
+        said = [*self.by_people, *inherited]
+        branches = [keyword[:end] for keyword in said for end in range(1, len(keyword) + 1)]
+        return other_than(as_keywords(tags), [*branches, *rejected])

@@ -25,6 +25,8 @@ class Record:
     """The fingerprint of each, as we wrote it."""
     started_fields: list[str] = field(default_factory=list)
     """The keyword fields that a photo lacked."""
+    repeated_keywords: list[Keyword] = field(default_factory=list)
+    """People's, with which we started those fields."""
 
     @property
     def keywords(self) -> list[Keyword]:
@@ -50,25 +52,31 @@ class Record:
             keywords("DeletedKeywords"),
             dict(text.rpartition(" ")[::2] for text in noted("CopiedProperties")),
             [name for name in KEYWORD_FIELDS if name in noted("StartedFields")],
+            keywords("RepeatedKeywords"),
         )
 
     def write(self, packet: xmp.Element) -> None:
         notes = {
             **_tag_notes("Tags", self.tags),
             **_tag_notes("Rejected", self.rejected),
-            "CopiedKeywords": [spelled(keyword, "|") for keyword in self.copied_keywords],
-            "DeletedKeywords": [spelled(keyword, "|") for keyword in self.deleted_keywords],
+            "CopiedKeywords": _paths(self.copied_keywords),
+            "DeletedKeywords": _paths(self.deleted_keywords),
             "CopiedProperties": list(map(" ".join, self.copied_properties.items())),
             "StartedFields": self.started_fields,
+            "RepeatedKeywords": _paths(self.repeated_keywords),
         }
         notes["Role"] = [self.role] if self.role == CREATED or any(notes.values()) else []
         for name, values in notes.items():
             xmp.set_values(packet, f"tagsmith:{name}", values)
 
 
+def _paths(keywords: list[Keyword]) -> list[str]:
+    return [spelled(keyword, "|") for keyword in keywords]
+
+
 def _tag_notes(name: str, tags: list[Keyword]) -> dict[str, list[str]]:
     """Paths are kept apart, since earlier releases noted a word such as `a|b` as it is."""
     return {
         name: [tag[0] for tag in tags if len(tag) == 1],
-        f"Filed{name}": [spelled(tag, "|") for tag in tags if len(tag) > 1],
+        f"Filed{name}": _paths([tag for tag in tags if len(tag) > 1]),
     }

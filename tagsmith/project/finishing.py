@@ -205,9 +205,9 @@ def _each(rows: list[Any], write: Callable[[str, str, list[Any]], bool]) -> Iter
         yield f"{done:,} of {len(rows):,} photos"
     if faults:
         raise TagsmithError(
-            f"changed {changed:,} photos' tags, but left alone {listing(faults, 3)}"
+            f"changed the tags of {changed:,} photos, but left alone {listing(faults, 3)}"
         )
-    yield f"Changed {changed:,} photos' tags."
+    yield f"Changed the tags of {changed:,} photos."
 
 
 def _said_since_edited(photo: Path, answers: list[Answer]) -> list[str]:

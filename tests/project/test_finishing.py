@@ -1,9 +1,10 @@
 import pytest
 from helpers import exiftool
-from photo_managers import FIELDS, fields_of, sidecar
+from photo_managers import FIELDS, fields_of, lightroom_save, sidecar
 
 from tagsmith import TagsmithError
 from tagsmith.datasets.demo import scene
+from tagsmith.photos.sidecars import write_tags
 from tagsmith.project.finishing import Finishing
 from tagsmith.project.wording import rewording
 
@@ -17,9 +18,9 @@ def project(make_project):
     return project
 
 
-def write(project):
+def write(project, embed=False):
     finishing = Finishing(project.workspace())
-    return [*finishing.preview(), *finishing.write()]
+    return [*finishing.preview(), *finishing.write(embed)]
 
 
 def tags(photo):
@@ -74,3 +75,34 @@ def test_rewording_undoes_no_earlier_change(make_project):
     with rewording(project.workspace()) as wording:
         wording.add("owl"), wording.rename("hound", "dog")
     assert project.manifest().vocabulary == ["dog", "Snow", "winter", "bird"]
+
+
+def test_tags_are_embedded_in_their_tree_and_taken_back(project, tmp_path):
+    with rewording(project.workspace()) as wording:
+        wording.rename("night", "Time|night")
+    photo, finishing = tmp_path / "photos" / NIGHTS[0], Finishing(project.workspace())
+    original = photo.read_bytes()
+    write(project, embed=True)
+    assert "Time|night" in fields_of(photo)["HierarchicalSubject"]
+    assert not list(photo.parent.glob("*.xmp"))
+    list(finishing.unwrite())
+    assert photo.read_bytes() == original
+
+    write(project, embed=True)
+    lightroom_save(photo, delete=["Time|night"])
+    for said in (None, True):
+        project.answer("night", {photo: said})
+        write(project, embed=True)
+        assert ("night" in fields_of(photo)["Subject"]) == bool(said)
+
+
+def test_a_deleted_tag_is_a_no_unless_its_branch_was_moved(make_project, tmp_path):
+    deleted, moved = (tmp_path / "photos" / name for name in NIGHTS[:2])
+    exiftool("-HierarchicalSubject=Pets|cat", tmp_path / "photos" / NIGHTS[2])
+    (project := make_project(None)).manifest()
+    for photo in (deleted, moved):
+        write_tags(photo, [("Pets", "cat")])
+    exiftool("-HierarchicalSubject=", sidecar(deleted))
+    exiftool("-HierarchicalSubject=Animals|cat", "-TagsList=Animals/cat", sidecar(moved))
+    exiftool("-HierarchicalSubject=Animals|cat", tmp_path / "photos" / NIGHTS[2])
+    assert project.manifest().select(NIGHTS[:3]).targets().tolist() == [[0], [1], [1]]

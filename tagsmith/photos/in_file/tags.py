@@ -55,29 +55,31 @@ def _ours(inside: Inside) -> Record:
 
 def _update(layer: Layer, inside: Inside, new: Record) -> set[str]:
     """Return the keys of the words that have left the flat list."""
-    layer.record.copied_keywords = []  # in an export, they are the photo's own
-    own, earlier = inside.own(), layer.record.started_fields
+    old, own = layer.record, inside.own()
+    old.copied_keywords = []  # in an export, they are the photo's own
     started = [field for field in LIGHTROOMS_FIELDS if new.tags and not layer.fields[field]]
     fields = [field for field in KEYWORD_FIELDS if layer.fields[field] or field in started]
     write_keywords(layer, own, new, fields, started)
     if new.tags:
-        new.started_fields = [*earlier, *started]
-    elif _only_repeat(Layer(layer.packet), earlier, inside.outside_xmp):
-        for field in earlier:
+        new.started_fields = [*old.started_fields, *started]
+        new.repeated_keywords = [*old.repeated_keywords, *(own if started else [])]
+    elif _started_fields_add_nothing(Layer(layer.packet), inside.outside_xmp):
+        for field in old.started_fields:
             xmp.set_values(layer.packet, field, [])
     new.write(layer.packet)
-    return outdated_words(layer.record, own, new)
+    return outdated_words(old, own, new)
 
 
-def _only_repeat(layer: Layer, fields: list[str], outside_xmp: list[str]) -> bool:
-    """Whether the photo would have the same keywords without these fields."""
+def _started_fields_add_nothing(layer: Layer, outside_xmp: list[str]) -> bool:
+    """Whether they hold only what we repeated there, and the photo still has that elsewhere."""
+    started = layer.record.started_fields
     elsewhere: list[Keyword] = [(word,) for word in outside_xmp]
-    for field in KEYWORD_FIELDS.keys() - fields:
+    for field in KEYWORD_FIELDS.keys() - started:
         elsewhere += layer.fields[field].values()
-    leaves = [keyword[-1:] for keyword in elsewhere]
     return not any(
-        without(layer.fields[field].values(), leaves if field == FLAT else elsewhere)
-        for field in fields
+        without(layer.fields[field].values(), [k[-1:] if field == FLAT else k for k in keywords])
+        for field in started
+        for keywords in (layer.record.repeated_keywords, elsewhere)
     )
 
 
