@@ -90,6 +90,12 @@ def test_from_an_empty_project_to_sidecars_and_back(make_project, serve, visit, 
     assert len(tagged ^ {name for name, words in WORDS.items() if "night" in words}) <= 2
     finish(page, "Take the written tags back", "Changed")
     assert written(photos) == {}
+    original = (photo := photos / min(tagged)).read_bytes()
+    page.get_by_label("Write into the photos").check()
+    finish(page, "Write these tags", "Changed")
+    assert (written(photos), exiftool("-s3", "-Subject", photo)) == ({}, f"{HOSTILE}\n")
+    finish(page, "Take the written tags back", "Changed")
+    assert photo.read_bytes() == original
 
     first = (best / "bundle.json").read_bytes()
     add(page, "desert")

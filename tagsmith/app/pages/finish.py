@@ -1,6 +1,6 @@
 """Finish: save the model, preview its tags, and write them."""
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tagsmith.app.pages.common import back, review
@@ -24,6 +24,8 @@ def show() -> str:
 @pages.post("/finish/<step>")
 def start(step: str) -> ResponseReturnValue:
     title, work = STEPS.get(step) or abort(404)
+    finishing = Finishing(review().space)
+    embed = step == "write" and "embed" in request.form
     with review().lock:
-        review().job.start(title, work(Finishing(review().space)))
+        review().job.start(title, finishing.write(embed=True) if embed else work(finishing))
     return back()
