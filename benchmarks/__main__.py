@@ -8,7 +8,15 @@ from benchmarks.page import SECTIONS, write_page
 from tagsmith.core.errors import plain_errors
 from tagsmith.core.files import write_json
 
-ON_REQUEST = ("teaching", "training", "precision", "portability", "gpu", "gpu_tagging")
+ON_REQUEST = (
+    "teaching",
+    "training",
+    "precision",
+    "input_size",
+    "portability",
+    "gpu",
+    "gpu_tagging",
+)
 """These take an hour, or need QEMU or a card."""
 DEFAULT = [name for names in SECTIONS.values() for name in names if name not in ON_REQUEST]
 

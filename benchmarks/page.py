@@ -10,6 +10,7 @@ from tagsmith.core.files import read_json, write_text
 SECTIONS = {
     "Learning from few labels": {
         "teaching": "Keywords, bare words and answers",
+        "guide": "Words with `fast`",
         "completion": "Completing keywords",
         "learning_curve": "Complete labels on few photos",
     },
@@ -18,6 +19,8 @@ SECTIONS = {
         "recall": "Asking for a recall",
         "audit": "Finding wrong labels",
         "precision": "What 8-bit embeddings cost",
+        "shortcut": "What the shortcut costs",
+        "input_size": "A larger input",
         "portability": "Other processors",
     },
     "Training speed": {

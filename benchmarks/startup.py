@@ -1,8 +1,10 @@
 """Whole commands in new processes, with Corel5k's models and an empty cache, and their peak memory.
-The first three are the median of five runs. The weights are already downloaded."""
+The first three are the median of five runs. The weights are already downloaded. The first
+`zero-shot` builds SigLIP's graph, which the later ones find in the cache. Their words are new."""
 
 import tempfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.common import Cost, Row, command_cost, compared, made_by_results, manifest_of
@@ -20,9 +22,15 @@ def measure() -> Iterator[Row]:
         for preset, model in (("fast", fast), ("best", best)):
             cost = _cold("export", "--model", model, "-o", Path(scratch, f"{preset}.onnx"))
             yield compared(f"`export`, `{preset}`", str(cost))
-        for count in (20, 200):
-            cost = _cold("zero-shot", "-o", Path(scratch, str(count)), *manifest.vocabulary[:count])
-            yield compared(f"`zero-shot`, {count} words", str(cost))
+        unused = iter(manifest.vocabulary)
+        for what, count in {
+            "the first time, 20 words": 20,
+            "20 words": 20,
+            "200 words": 200,
+        }.items():
+            command = "tagsmith", "zero-shot", "-o", Path(scratch, what), *islice(unused, count)
+            cost = command_cost(*command, TAGSMITH_CACHE=Path(scratch, "cache"))
+            yield compared(f"`zero-shot`, {what}", str(cost))
 
 
 def _cold(*arguments: object) -> Cost:

@@ -19,10 +19,10 @@ from benchmarks.common import Row, command_cost, compared, made_by_results, time
 from benchmarks.plain_loops import plain_embedding
 
 COUNTS = {
-    ("fast", "small"): 320,
-    ("fast", "12 MP"): 96,
-    ("best", "small"): 128,
-    ("best", "12 MP"): 64,
+    ("fast", "small"): 640,
+    ("fast", "12 MP"): 160,
+    ("best", "small"): 320,
+    ("best", "12 MP"): 96,
 }
 
 
@@ -38,17 +38,19 @@ def measure() -> Iterator[Row]:
                 (shutil.copyfile if size == "small" else _enlarge)(photo, folder / photo.name)
             tag = partial(command_cost, "tagsmith", "tag", folder, "--model", model)
             loop = partial(plain_embedding, backbones[preset], sorted(folder.iterdir()))
-            seconds = [
-                (tag(TAGSMITH_CACHE=Path(scratch, str(turn))).seconds, timed(loop)[0])
-                for turn in range(3)
-            ]
-        ours, theirs = count / np.median(seconds, axis=0)
-        yield compared(
-            f"`{preset}`, {count} {size} images",
-            f"{ours:.1f} images/s",
-            f"{theirs:.1f} images/s",
-            f"{ours / theirs:.2f}x",
-        )
+            cold = partial(tempfile.mkdtemp, dir=scratch)
+            seconds = [(tag(TAGSMITH_CACHE=cold()).seconds, timed(loop)[0]) for _ in range(3)]
+            ours, theirs = count / np.median(seconds, axis=0)
+            yield _row(f"`{preset}`, {count} {size} images", ours, theirs)
+            if (preset, size) == ("best", "small"):
+                slower = np.median(
+                    [tag("--thorough", TAGSMITH_CACHE=cold()).seconds for _ in range(3)]
+                )
+                yield _row("the same, against `--thorough`", ours, count / slower)
+
+
+def _row(what: str, ours: float, theirs: float) -> Row:
+    return compared(what, f"{ours:.1f} images/s", f"{theirs:.1f} images/s", f"{ours / theirs:.2f}x")
 
 
 @cache

@@ -12,7 +12,6 @@ from tagsmith.app.archive import Archive
 from tagsmith.app.embedder import EARLY_GUIDE_PHOTOS
 from tagsmith.core.bundle import WordRecord
 from tagsmith.core.manifest import Manifest
-from tagsmith.core.metrics import UNKNOWN
 from tagsmith.datasets.preparation import build_manifest
 from tagsmith.encoders import text
 from tagsmith.evaluation.audit import suspects
@@ -140,13 +139,11 @@ class Snapshot:
             if row is None or word is None:
                 whole = False
                 continue
-            self.cells.Y[row, word] = UNKNOWN if answer.applies is None else answer.applies
-            self.cells.answered[row, word] = given = answer.applies is not None
-            self.cells.corrected[row, word] = given and answer.correction
+            self.cells.answer(row, word, answer.applies, answer.correction)
             self._standings.pop(word, None)
             for place in self._model.rows[self.sample == row]:
                 self._model.answer(word, {place: answer.applies}, answer.correction)
-            whole &= given and row in self.sample
+            whole &= answer.applies is not None and row in self.sample
         return whole
 
     def doubts(self) -> list[tuple[int, int]]:

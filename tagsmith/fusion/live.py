@@ -10,7 +10,6 @@ from functools import cached_property
 
 import numpy as np
 
-from tagsmith.core.metrics import UNKNOWN
 from tagsmith.fusion import guesses
 from tagsmith.fusion.curves import fit_curves
 from tagsmith.fusion.estimator import FusionTagger
@@ -54,12 +53,9 @@ class LiveFusion:
         self, word: int, answers: Mapping[int, bool | None], correction: bool = False
     ) -> None:
         """Each row is one of `rows`. None makes a cell unknown."""
-        cells, places = self.evidence.cells, np.searchsorted(self.rows, list(answers))
-        cells.Y[places, word] = [
-            UNKNOWN if answer is None else answer for answer in answers.values()
-        ]
-        cells.answered[places, word] = cells.Y[places, word] != UNKNOWN
-        cells.corrected[places, word] = cells.answered[places, word] & correction
+        for row, applies in answers.items():
+            place = int(np.searchsorted(self.rows, row))
+            self.evidence.cells.answer(place, word, applies, correction)
         self._solutions.pop(word, None)
         self._fits.pop(word, None)
 
@@ -93,7 +89,7 @@ class LiveFusion:
         if word not in self._solutions:
             every, words = self.evidence, np.array([word])
             if self._has_names and not every.routes.labels[word]:
-                every.named[word] = meaningful(every.match, every.cells[:, :])[word]
+                every.named[word] = meaningful(every.match, every.cells)[word]
             from_names = self._from_names()[:, words]
             own = self.regression.rerouted(every.of_words(words), from_names)
             by_keywords = own.routes.keywords[0]

@@ -43,6 +43,13 @@ class Cells:
     def __getitem__(self, index: Any) -> Self:
         return type(self)(*(getattr(self, field.name)[index] for field in fields(self)))
 
+    def answer(self, row: int, word: int, applies: bool | None, correction: bool) -> None:
+        """In place. None makes the cell unknown."""
+        self.Y[row, word] = UNKNOWN if applies is None else applies
+        self.answered[row, word] = applies is not None
+        self.corrected[row, word] = applies is not None and correction
+        vars(self).pop("fair", None)
+
     @property
     def yes(self) -> np.ndarray:
         return self.Y == 1

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+import timm
+import torch
 from helpers import listed, picture
 
 from tagsmith import TagsmithError
 from tagsmith.encoders.backbones import BACKBONES, backbone_named, find_weights
 from tagsmith.encoders.embedding import EmbeddingCache, embed
-from tagsmith.encoders.extractors import stock_encoder
+from tagsmith.encoders.extractors import extract, stock_encoder
+from tagsmith.encoders.settings import ExtractorSettings
 from tagsmith.encoders.weights import OnHub
 
 
@@ -46,3 +49,15 @@ def test_a_graph_comes_from_torchs_current_exporter_and_names_no_local_path(enco
 def test_published_weights_are_pinned(name):
     source = backbone_named(name).source
     assert len(source.commit) == 40 if isinstance(source, OnHub) else source.checksum
+
+
+@pytest.mark.parametrize("name", ["test_resnet", "test_vit"])
+def test_a_backbone_takes_another_size_and_its_vectors_are_kept_apart(name, scenes, tmp_path):
+    torch.save(timm.create_model(name).state_dict(), weights := tmp_path / "weights.pth")
+    photos = listed([scenes / "scene-000.jpg"])
+    usual, larger = (
+        extract(ExtractorSettings(backbones=[name], weights=weights, size=size), photos, "cpu")
+        for size in (None, 192)
+    )
+    assert [features.encoders[0].size for features in (usual, larger)] == [160, 192]
+    assert not np.allclose(usual.matrix, larger.matrix)

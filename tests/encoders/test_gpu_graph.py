@@ -6,6 +6,8 @@ import timm
 import torch
 from helpers import downloaded, listed
 
+from tagsmith import Tagger
+from tagsmith.core.bundle import Thresholds
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.errors import TagsmithError
 from tagsmith.encoders import extractors, gpu_graph, runtime
@@ -16,7 +18,10 @@ from tagsmith.encoders.graphs import blank_image, export_graph, quantise
 from tagsmith.encoders.networks import Normalise
 from tagsmith.encoders.runtime import WORTH_A_GPU, Graph, Runner
 from tagsmith.encoders.vit import PooledTransformer
+from tagsmith.learning.steps.linear import Columns
+from tagsmith.learning.steps.step import bundle_of
 from tagsmith.photos.images import load_pixels
+from tagsmith.tagging.model import Model
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
@@ -92,12 +97,6 @@ def test_a_card_is_started_only_for_many_images_and_then_kept(tiny, card, device
 
 
 def test_a_card_tags_files_and_images_in_memory_as_the_cpu_does(tiny, card, scenes, tmp_path):
-    from tagsmith import Tagger
-    from tagsmith.core.bundle import Thresholds
-    from tagsmith.learning.steps.linear import Columns
-    from tagsmith.learning.steps.step import bundle_of
-    from tagsmith.tagging.model import Model
-
     steps, thresholds = [Columns(np.arange(2))], Thresholds(best_f1=[0, 0])
     bundle = bundle_of([tiny], steps, method="m", vocabulary=["a", "b"], thresholds=thresholds)
     (broken := tmp_path / "broken.jpg").write_text("no photo")
