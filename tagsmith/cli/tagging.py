@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
 import typer
 from typer import Argument, Option
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 SOME_SKIPPED = 3
 Model = Annotated[Path, Option(help="A bundle, such as models/images/best.")]
+Device = Annotated[
+    Literal["auto", "cpu", "cuda"], Option(help="auto takes a CUDA card for many new images.")
+]
 Cluster = Annotated[
     str | None, Option(help="A Ray cluster to do the work: auto, or HOST:PORT.", metavar="ADDRESS")
 ]
@@ -45,6 +48,10 @@ def tag(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show the tags, and write no file or sidecar.")
     ] = False,
+    thorough: Annotated[
+        bool, Option("--thorough", help="Give every image to the whole model, with no shortcut.")
+    ] = False,
+    device: Device = "auto",
     cluster: Cluster = None,
 ) -> None:
     """Tag images. Run again, it does only what is new."""
@@ -53,7 +60,8 @@ def tag(
 
     if (xmp or embed) and any(map(is_s3, paths)):
         raise TagsmithError(f"--{'xmp' if xmp else 'embed'} can't write to S3; use --output")
-    tagger, files = _load(model, cluster), _files([_place(path) for path in paths])
+    tagger = _load(model, cluster=cluster, device=device, thorough=thorough)
+    files = _files([_place(path) for path in paths])
     for caution in tagger.cautions(top=top, precision=precision, recall=recall):
         say(f"note: {caution}")
     results = tagger.stream(files, top=top, precision=precision, recall=recall)
@@ -77,19 +85,21 @@ def search(
     folder: Annotated[str, Argument(help="The folder of images, here or at s3://.")],
     model: Model,
     words: Annotated[
-        list[str] | None, Argument(help="The model's words or, with `best`, any descriptions.")
+        list[str] | None, Argument(help="The model's words, or any descriptions.")
     ] = None,
     like: Annotated[
         list[Path] | None, Option(help="A photo to be like.", metavar="PHOTO", dir_okay=False)
     ] = None,
     top: Annotated[int, Option(help="How many images to list.", min=1)] = 20,
+    device: Device = "auto",
     cluster: Cluster = None,
 ) -> None:
     """List the images most likely to show all the words, and to be like a photo."""
     if not is_s3(folder) and not Path(folder).is_dir():
         raise TagsmithError(f"{folder} is not a folder; the folder comes first, then the words")
     with _stdout_to_ourselves():
-        ranking = _load(model, cluster).search(folder, words or [], like=like or [], top=top)
+        tagger = _load(model, cluster=cluster, device=device)
+        ranking = tagger.search(folder, words or [], like=like or [], top=top)
     if not ranking.matches and not ranking.skipped:
         raise TagsmithError(f"there are no images in {folder}")
     for path, score in ranking.matches:
@@ -139,10 +149,10 @@ def _stdout_to_ourselves() -> Iterator[TextIO]:
         yield stdout
 
 
-def _load(model: Path, cluster: str | None) -> "Tagger":
+def _load(model: Path, **options: Any) -> "Tagger":
     from tagsmith.tagging.tagger import Tagger
 
-    tagger = Tagger.load(model, cluster=cluster)
+    tagger = Tagger.load(model, **options)
     if not tagger.bundle.measured:
         say("This model is unmeasured: it has seen no labelled image, so check its tags.")
     for word, reason in tagger.withheld.items():
