@@ -5,6 +5,11 @@ from contextlib import contextmanager
 
 from tagsmith.core.progress import say
 
+MORE = (
+    "In tagsmith's source, `pip install .` adds everything, and `pip install './lite[EXTRA]'` one "
+    "of descriptions, embed, jxl, mlflow, parquet and s3"
+)
+
 
 class TagsmithError(Exception):
     """Its message names the cause and the remedy, and is shown without a traceback."""
@@ -19,6 +24,13 @@ def plain_errors() -> Iterator[None]:
         raise
     except (TagsmithError, OSError) as error:
         say(f"error: {error}")
+        raise SystemExit(1) from None
+    except ModuleNotFoundError as error:
+        from importlib.metadata import distributions
+
+        if not any(distributions(name="tagsmith-lite")):
+            raise
+        say(f"error: this needs {error.name}, which the small install leaves out. {MORE}")
         raise SystemExit(1) from None
 
 

@@ -13,15 +13,14 @@ from mlflow.entities.model_registry import ModelVersion
 
 from tagsmith.core.bundle import RECORD
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.core.hashing import digest, file_hash
+from tagsmith.core.hashing import file_hash
 from tagsmith.core.manifest import Manifest
-from tagsmith.tracking.comparison import Verdict, compare
-from tagsmith.tracking.requirement import requirement
-from tagsmith.tracking.serving import SCRIPT, save_served_model
+from tagsmith.tracking.comparison import Verdict, compare, describe
+from tagsmith.tracking.serving import save_served_model
 
 CHAMPION, CHALLENGER = "champion", "challenger"
-BUNDLE_HASH, VERDICT, WRAPPER = "tagsmith.bundle", "tagsmith.verdict", "tagsmith.wrapper"
-PREDECESSOR = "tagsmith.predecessor"
+BUNDLE_HASH, VERDICT, PREDECESSOR = "tagsmith.bundle", "tagsmith.verdict", "tagsmith.predecessor"
+CARRIES_CODE = "tagsmith.carries_code"
 SCORES = "validation_scores.parquet"
 
 
@@ -29,8 +28,13 @@ class Registry:
     def __init__(self, client: MlflowClient, dataset: str) -> None:
         self.client, self.name = client, f"tagsmith-{dataset}"
 
-    def enter(self, bundle: Path, run: Run, scores: pd.DataFrame, photos: Manifest) -> str:
-        """Register a bundle, let it challenge the champion once, and say how things stand."""
+    def enter(
+        self, bundle: Path, run: Run, scores: pd.DataFrame, photos: Manifest, held: str = ""
+    ) -> str:
+        """Register a bundle, let it challenge the champion once, and say how things stand.
+
+        `held` is a reason why it may not replace the champion, however good it is.
+        """
         version = self.version_of(bundle) or self._create(bundle, run)
         champion = self._holder(CHAMPION)
         if not (reason := version.tags.get(VERDICT)):
@@ -38,43 +42,72 @@ class Registry:
             verdict = Verdict(True, "it is the first")
             if champion and champion.version != version.version:
                 verdict = compare(scores, self._scores(champion), photos)
-                self._tag(version, PREDECESSOR, str(champion.version))
-            self._give(CHAMPION if verdict.wins else CHALLENGER, version.version)
+                if verdict.wins and held:
+                    verdict = Verdict(False, f"{verdict.reason}, but {held}")
+            if verdict.wins:
+                self._replace(champion, version)
+            else:
+                self._give(CHALLENGER, version.version)
             self._tag(version, VERDICT, reason := verdict.reason)
             champion = self._holder(CHAMPION)
         if champion and champion.version == version.version:
-            return f"Version {version.version} of {self.name} is the champion."
+            return f"Version {version.version} of {self.name} is the champion: {reason}."
         return (
             f"Version {version.version} of {self.name} is a challenger, and the champion is "
             f"unchanged. When it was registered: {reason}. "
             f"`tagsmith promote {version.version}` makes it the champion."
         )
 
-    def promote(self, version: str | None) -> str:
-        """By default, the challenger."""
-        challenger, known = self._holder(CHALLENGER), [str(v.version) for v in self._versions()]
-        version = version or (str(challenger.version) if challenger else "")
-        if version not in known:
+    def numbered(self, number: str) -> ModelVersion:
+        known = {str(version.version): version for version in self._versions()}
+        if number not in known:
             raise TagsmithError(
-                f"{self.name} has no {f'version {version}' if version else CHALLENGER}; "
+                f"{self.name} has no version {number}; "
                 f"its versions are {listing(known, 20) or 'none'}"
             )
-        before = self._holder(CHAMPION)
-        self._give(CHAMPION, version)
-        undo = f" `tagsmith promote {before.version}` goes back." if before else ""
-        return f"Version {version} of {self.name} is the champion.{undo}"
+        return known[number]
+
+    def predecessor(self) -> ModelVersion:
+        """The version that the champion replaced."""
+        if not (champion := self._holder(CHAMPION)) or PREDECESSOR not in champion.tags:
+            raise TagsmithError(f"{self.name} has had no earlier champion")
+        return self.numbered(champion.tags[PREDECESSOR])
+
+    def against_champion(self, version: ModelVersion, photos: Manifest | None) -> list[str]:
+        if not (champion := self._holder(CHAMPION)) or champion.version == version.version:
+            return []
+        return [
+            f"Version {version.version} against version {champion.version}, the champion so far:",
+            *describe(self._scores(version), self._scores(champion), photos),
+        ]
+
+    def promote(self, version: ModelVersion) -> str:
+        champion = self._holder(CHAMPION)
+        if champion and champion.version == version.version:
+            reason = version.tags.get(VERDICT)
+            when = f" When it was registered: {reason}." if reason else ""
+            return f"Version {version.version} of {self.name} is the champion already.{when}"
+        self._replace(champion, version)
+        undo = " `tagsmith promote --back` goes back." if champion else ""
+        return f"Version {version.version} of {self.name} is the champion.{undo}"
+
+    def go_back(self) -> str:
+        """The predecessor keeps its own, so doing this again goes further back."""
+        earlier, champion = self.predecessor(), self._holder(CHAMPION)
+        assert champion
+        self._give(CHAMPION, earlier.version)
+        self._give(CHALLENGER, champion.version)
+        return (
+            f"Version {earlier.version} of {self.name} is the champion again. "
+            f"`tagsmith promote {champion.version}` undoes this."
+        )
 
     def withdraw(self, bundle: Path) -> None:
-        """If this bundle is the champion, hand that back to the version that it challenged."""
+        """If this bundle is the champion, hand that back to the version that it replaced."""
         version, champion = self.version_of(bundle), self._holder(CHAMPION)
-        if (
-            version
-            and champion
-            and version.version == champion.version
-            and PREDECESSOR in version.tags
-        ):
-            self._give(CHAMPION, version.tags[PREDECESSOR])
-            self._give(CHALLENGER, version.version)
+        is_champion = version and champion and version.version == champion.version
+        if version and is_champion and PREDECESSOR in version.tags:
+            self.go_back()
 
     def version_of(self, bundle: Path) -> ModelVersion | None:
         content = file_hash(bundle / RECORD)  # the record holds the hashes of the other files
@@ -86,15 +119,15 @@ class Registry:
             self.client.log_artifact(str(version.run_id), str(file), _folder_of(version))
 
     def rewrap(self) -> Iterator[str]:
-        """Give each version today's serving script, in place. Yield those that changed."""
+        """Put today's code into the versions that carry none, in place, and yield them."""
         for version in self._versions():
-            if BUNDLE_HASH in version.tags and version.tags.get(WRAPPER) != _wrapper():
+            if BUNDLE_HASH in version.tags and CARRIES_CODE not in version.tags:
                 with self._downloaded(version, "artifacts") as stored:
                     [bundle] = stored.iterdir()
                     save_served_model(bundle, model := stored.with_name("rewrapped"))
                     shutil.rmtree(model / "artifacts")  # the stored bundle is never written again
                     self.client.log_artifacts(str(version.run_id), str(model), _folder_of(version))
-                self._tag(version, WRAPPER, _wrapper())
+                self._tag(version, CARRIES_CODE, "true")
                 yield str(version.version)
 
     def _create(self, bundle: Path, run: Run) -> ModelVersion:
@@ -105,7 +138,7 @@ class Registry:
             self.client.log_artifacts(run.info.run_id, f"{scratch}/{folder}", folder)
         if not self._exists():
             self.client.create_registered_model(self.name)
-        tags = {BUNDLE_HASH: content, WRAPPER: _wrapper(), "method": run.data.tags["method"]}
+        tags = {BUNDLE_HASH: content, CARRIES_CODE: "true", "method": run.data.tags["method"]}
         source = f"{run.info.artifact_uri}/{folder}"
         return self.client.create_model_version(self.name, source, run.info.run_id, tags)
 
@@ -133,6 +166,11 @@ class Registry:
             return self.client.get_model_version_by_alias(self.name, alias)
         return None
 
+    def _replace(self, champion: ModelVersion | None, version: ModelVersion) -> None:
+        if champion and champion.version != version.version:
+            self._tag(version, PREDECESSOR, str(champion.version))
+        self._give(CHAMPION, version.version)
+
     def _give(self, alias: str, version: str) -> None:
         challenger = self._holder(CHALLENGER)
         if alias == CHAMPION and challenger and str(challenger.version) == str(version):
@@ -145,7 +183,3 @@ class Registry:
 
 def _folder_of(version: ModelVersion) -> str:
     return str(version.source).rpartition("/")[2]
-
-
-def _wrapper() -> str:
-    return digest(file_hash(SCRIPT), requirement())

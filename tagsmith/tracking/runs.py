@@ -20,22 +20,27 @@ from mlflow.entities import Dataset, DatasetInput, Metric, Param, Run
 from tagsmith.core.files import atomic
 from tagsmith.core.hashing import file_hash
 from tagsmith.tracking.record import RunRecord
+from tagsmith.tracking.stores import local_store
 
-KEY = "tagsmith.record"
+KEY, WORDS = "tagsmith.record", "tagsmith.words"
 
 
 class Tracker:
     def __init__(self, root: Path) -> None:
         self.client = MlflowClient()
         self._local_artifacts = (
-            root / "mlruns" if self.client.tracking_uri == _local_uri(root) else None
+            root / "mlruns" if self.client.tracking_uri == local_store(root) else None
         )
         self._runs: dict[str, tuple[str, list[Run]]] = {}
+
+    @property
+    def is_shared(self) -> bool:
+        return self._local_artifacts is None
 
     def may_get_pictures(self, allowed: str | None) -> bool:
         """Only the project's own store, and the one server that its settings name."""
         uri = self.client.tracking_uri
-        return self._local_artifacts is not None or uri.rstrip("/") == (allowed or "").rstrip("/")
+        return not self.is_shared or uri.rstrip("/") == (allowed or "").rstrip("/")
 
     def log(self, record: RunRecord) -> tuple[Run, bool]:
         """The record's run, and whether it is new."""
@@ -43,6 +48,7 @@ class Tracker:
         for run in runs:
             if run.data.tags.get(KEY) == record.key:
                 if run.info.status == "FINISHED":
+                    self._add_words(run, record.word_metrics)
                     self._add_artifacts(run, record.artifacts)
                     return run, False
                 self.client.delete_run(run.info.run_id)
@@ -63,9 +69,18 @@ class Tracker:
         ]
         params = [Param(name, str(value)) for name, value in flattened(record.params).items()]
         self.client.log_batch(run.info.run_id, metrics, params)
+        self._add_words(run, record.word_metrics)
         self._add_artifacts(run, record.artifacts)
         self.client.set_terminated(run.info.run_id)
         return run, True
+
+    def _add_words(self, run: Run, figures: dict[str, float]) -> None:
+        """Also to a run that was logged without them, as after a failed stage."""
+        if figures and WORDS not in run.data.tags:
+            now = int(time.time() * 1000)
+            metrics = [Metric(name, value, now, 0) for name, value in figures.items()]
+            self.client.log_batch(run.info.run_id, metrics)
+            self.client.set_tag(run.info.run_id, WORDS, "logged")
 
     def _add_artifacts(self, run: Run, paths: list[Path]) -> None:
         for path in paths:
@@ -104,7 +119,7 @@ def tracker_for(root: Path) -> Iterator[Tracker]:
             if not (root / "mlflow.db").exists():
                 with atomic(root / "mlflow.db") as temporary:  # half a schema can't be mended
                     MlflowClient(f"sqlite:///{temporary.as_posix()}").search_experiments()
-            mlflow.set_tracking_uri(_local_uri(root))
+            mlflow.set_tracking_uri(local_store(root))
         yield Tracker(root)
 
 
@@ -117,7 +132,3 @@ def flattened(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
             else {prefix + name: value}
         )
     return flat
-
-
-def _local_uri(root: Path) -> str:
-    return f"sqlite:///{(root / 'mlflow.db').as_posix()}"

@@ -1,6 +1,7 @@
 """The model that MLflow serves. MLflow stores this file as it is, and runs it to load the model.
 
-Every later tagsmith has to run it, so it may use only what the manual documents.
+A program that has imported another tagsmith runs it with that one, and not with the code stored
+beside it, so it may use only what the manual documents.
 """
 
 import base64

@@ -95,9 +95,13 @@ def test_a_worse_experiment_is_only_a_challenger_until_it_is_promoted(project):
     ]
     assert "is a challenger" in run(project, "dvc", "exp", "run", *worse).stderr
     assert aliases(project) == {"champion": 1, "challenger": 2}
-    assert "`tagsmith promote 1` goes back" in run(project, *TAGSMITH, "promote").stdout
+    assert "a difference of -" in run(project, *TAGSMITH, "promote", "--dry-run").stdout
+    assert aliases(project) == {"champion": 1, "challenger": 2}
+    run(project, *TAGSMITH, "promote")
     run(project, "python", "-m", "stages.track")
     assert aliases(project) == {"champion": 2}
+    assert "a difference of +" in run(project, *TAGSMITH, "promote", "--back").stdout
+    assert aliases(project) == {"champion": 1, "challenger": 2}
 
 
 def test_pictures_go_to_another_store_only_if_the_settings_name_it(project, tmp_path):
