@@ -1,21 +1,14 @@
 # Every stage but the first is looped over the lists under `run` in params.yaml.
 vars:
-  - tagsmith_pipeline: 2  # `tagsmith upgrade` keeps this file up to date
+  - tagsmith_pipeline: 3  # `tagsmith upgrade` keeps this file up to date
 
 stages:
   plan:
-    desc: Check the parameters, and fingerprint the code and the files that DVC can't watch
+    desc: Check the parameters, record shared folders, and fingerprint what DVC can't watch
     cmd: python -m stages.plan
     always_changed: true
     outs:
       - fingerprints.yaml: {cache: false}
-
-  share:
-    foreach: ${shared_folders}
-    do:
-      desc: Have DVC record changes to a shared folder of photos
-      cmd: python -c ""
-      deps: ["${item}"]
 
   download:
     matrix: {data: "${run.datasets}"}

@@ -7,7 +7,7 @@ from ruamel.yaml import YAML, YAMLError
 
 from tagsmith.core.errors import TagsmithError
 
-PIPELINE = 2
+PIPELINE = 3
 """The version of dvc.yaml. When it rises, keep the old file in `released`, for `upgrade`."""
 COPIED = (
     "dvc.yaml",

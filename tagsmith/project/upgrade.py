@@ -15,6 +15,7 @@ from ruamel.yaml import YAML
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_text
 from tagsmith.datasets.preparation import build_manifest
+from tagsmith.merging.drivers import install
 from tagsmith.pipeline import TEMPLATE
 from tagsmith.project.reading import read_collection
 from tagsmith.project.settings import load_params
@@ -25,7 +26,7 @@ from tagsmith.tracking.requirement import requirement
 
 RELEASED = Path(__file__).with_name("released")
 NEW_LINES = {
-    ".gitattributes": ["/answers/** merge=union", "/names/** merge=union"],
+    ".gitattributes": (TEMPLATE / ".gitattributes").read_text(encoding="utf-8").splitlines()[1:],
     ".gitignore": [".tagsmith-*.tmp"],
 }
 
@@ -52,8 +53,9 @@ def upgrade(root: Path, dry_run: bool = False) -> Iterator[str]:
             yield f"{script} is yours and stays; compare it with those in {TEMPLATE / 'stages'}"
     if dry_run:
         return
+    install(root)
     spaces = [Workspace(root, params, name) for name in params.datasets]
-    if version < PIPELINE:
+    if version == 1:
         for space in spaces:
             if space.name in params.run.datasets:
                 yield from _take_stock(space)

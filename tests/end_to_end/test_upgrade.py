@@ -94,7 +94,7 @@ def test_a_dry_run_and_a_clash_change_nothing(project):
         return {path: path.read_bytes() for path in project.glob("*.*") if path.is_file()}
 
     before = texts()
-    assert "+  - tagsmith_pipeline: 2" in run(project, *TAGSMITH, "upgrade", "--dry-run").stdout
+    assert "+  - tagsmith_pipeline: 3" in run(project, *TAGSMITH, "upgrade", "--dry-run").stdout
     assert texts() == before
     edit(project / "dvc.yaml", "[code.train_fusion]", "[code.train_fusion, mine]")
     before = texts()
