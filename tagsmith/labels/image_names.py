@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.photos.kinds import is_image
+from tagsmith.photos.kinds import CAMERA_SUFFIXES, RAW_SUFFIXES, is_image
 from tagsmith.photos.walking import Finder
 
 SPLIT_NAMES = {
@@ -69,14 +69,7 @@ class ImageIndex:
     def add_former_names(self, moved: Mapping[str, str]) -> None:
         """Have paths that are gone found again. `moved` says where each photo is now."""
         self._moved |= moved
-        twins = {
-            posixpath.splitext(former)[0] + posixpath.splitext(twin)[1]: former
-            for former, path in moved.items()
-            for twin in self.twins.get(path, ())
-        }
-        twins = {twin: former for twin, former in twins.items() if twin not in self._folders_of}
-        self._stands_for |= {twin: former for twin, former in twins.items() if twin not in moved}
-        self._add([*moved, *twins])
+        self._add(moved)
 
     def now_at(self, path: str) -> str:
         return self._moved.get(path, path)
@@ -144,7 +137,15 @@ class ImageIndex:
 
     def _by_folder(self, name: str) -> dict[str, list[str]]:
         key = (_parts(name) or [""])[-1]
-        return next((table[key] for table in self._by_name if key in table), {})
+        if found := next((table[key] for table in self._by_name if key in table), None):
+            return found
+        # The photo may be here as a RAW file where its JPEG is named, or the other way round.
+        stem, suffix = posixpath.splitext(key)
+        if suffix in RAW_SUFFIXES | CAMERA_SUFFIXES:
+            for other in sorted(CAMERA_SUFFIXES if suffix in RAW_SUFFIXES else RAW_SUFFIXES):
+                if found := self._by_name[0].get(stem + other):
+                    return found
+        return {}
 
     def _namesakes(self, name: str, within: Collection[str]) -> list[str]:
         """Images of this file name. The list may leave out those that aren't `within` a folder."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from tagsmith.labels.image_names import ImageIndex
-from tagsmith.photos.exclusions import patterns_for
+from tagsmith.photos.exclusions import excluder, patterns_for
 from tagsmith.photos.folders import as_one, named
 
 Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -29,6 +29,9 @@ class Selection:
     @property
     def tops(self) -> list[str]:
         return list(filter(None, self.folders))
+
+    def excludes(self, path: str) -> bool:
+        return excluder(self.exclude)(path)
 
     @contextmanager
     def indexed(self) -> Iterator[ImageIndex]:

@@ -13,7 +13,7 @@ from tagsmith.core.hashing import bytes_hash
 
 MODES = {b"RGB ": "RGB", b"GRAY": "L", b"CMYK": "CMYK"}
 SAME_AS_SRGB = 1
-"""The mean change, in levels of 255. sRGB has dozens of profiles, which differ by their rounding."""
+"""The mean change, in levels of 255. sRGB's many profiles differ by their rounding."""
 UNCALIBRATED = 0xFFFF
 D50 = (0.96420, 1.0, 0.82491)
 ADOBE_RGB_PRIMARIES = (

@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from tagsmith.photos.folders import path_among
@@ -15,12 +16,17 @@ def excluder(patterns: Iterable[str]) -> Excluder:
 
     Patterns are as in .gitignore, but case is ignored, and only a first slash ties one to the top.
     """
-    if not (patterns := [_folded(pattern) for pattern in patterns if pattern.strip("/ ")]):
+    return _compiled(tuple(_folded(pattern) for pattern in patterns if pattern.strip("/ ")))
+
+
+@lru_cache
+def _compiled(patterns: tuple[str, ...]) -> Excluder:
+    if not patterns:
         return lambda path: False
     from pathspec import GitIgnoreSpec
 
     # Brackets are commoner in folders' names than in patterns, so they are taken both ways.
-    patterns += [pattern.replace("[", "[[]") for pattern in patterns]
+    patterns += tuple(pattern.replace("[", r"\[") for pattern in patterns)
     spec = GitIgnoreSpec.from_lines(p if p.startswith("/") else f"**/{p}" for p in patterns)
     return lambda path: spec.match_file(_folded(path))
 

@@ -40,29 +40,26 @@ class Finder:
         if (real := os.path.realpath(path)) in above:
             return
         with os.scandir(path) as scan:
-            entries = sorted(scan, key=lambda entry: entry.name)
+            entries = sorted((e for e in scan if not e.name.startswith(".")), key=lambda e: e.name)
         for entry in entries:
             child = os.path.join(path, entry.name)
             is_broken = entry.is_symlink() and not os.path.exists(child)
             end = "/" if not is_broken and entry.is_dir() else ""
-            if self._passes_over(child + end, entry.name, inner + entry.name + end, excludes):
+            if self._leaves_out(child + end, inner + entry.name + end, excludes):
                 continue
             if end and not _is_locked(child):
                 yield from self._below(child, f"{inner}{entry.name}/", above | {real}, excludes)
             elif not is_broken or is_image(child):
                 yield child
 
-    def _passes_over(self, path: str, name: str, inner: str, excludes: Excluder) -> bool:
-        if name.startswith("."):
-            return True
-        if inner.endswith("/") and is_housekeeping(name):
+    def _leaves_out(self, path: str, inner: str, excludes: Excluder) -> bool:
+        """`inner` starts below the folder that was named. A folder's paths end with a slash."""
+        if inner.endswith("/") and is_housekeeping(os.path.basename(inner[:-1])):
             self.left_out.housekeeping.add(path)
-        elif excludes(inner):
-            if not is_companion(path):
-                self.left_out.excluded.add(path)
-        else:
-            return False
-        return True
+            return True
+        if (is_excluded := excludes(inner)) and not is_companion(path):
+            self.left_out.excluded.add(path)
+        return is_excluded
 
     def excluded_images(self) -> Iterator[str]:
         for path in self.left_out.excluded:
@@ -74,9 +71,10 @@ class Finder:
         start, excludes = f"{folder.rstrip('/')}/", excluder(self.exclude)
         for file in objects_below(start):
             *folders, last = re.split(r"[/\\]", file.url.removeprefix(start))
-            inners = accumulate([*(f"{name}/" for name in folders), last])
-            steps = zip([*folders, last], inners, strict=True)
-            if last and not any(self._passes_over(start + i, n, i, excludes) for n, i in steps):
+            if not last or any(name.startswith(".") for name in (*folders, last)):
+                continue
+            steps = accumulate([*(f"{name}/" for name in folders), last])
+            if not any(self._leaves_out(start + inner, inner, excludes) for inner in steps):
                 yield file
 
     def photos_among(self, files: Iterable[File]) -> Iterator[File]:
@@ -103,8 +101,15 @@ class Finder:
 
     def photos(self, paths: Paths) -> Iterator[str | S3Object]:
         """The files named, and the photos below the folders named. Either may be in S3."""
-        paths = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return self._without_twins(chain.from_iterable(map(self._at, map(os.fspath, paths))))
+        named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        wanted = (path for path in map(os.fspath, named) if len(named) == 1 or self._wants(path))
+        return self._without_twins(chain.from_iterable(map(self._at, wanted)))
+
+    def _wants(self, path: str) -> bool:
+        """One of several may have been named by a shell's `*`."""
+        place, end = Path(os.path.abspath(path)), "/" * os.path.isdir(path)
+        excludes = excluder(patterns_for({"": place.parent}, self.exclude))
+        return not self._leaves_out(path + end, place.name + end, excludes)
 
     def _at(self, path: str) -> Iterator[str | S3Object]:
         if is_s3(path):
@@ -116,14 +121,8 @@ class Finder:
             excludes = excluder(patterns_for({"": Path(path)}, self.exclude))
             below = self._below(str(Path(path)), "", frozenset(), excludes)
             yield from filter(self._counts_as_photo, below)
-        elif self.exclude and self._excludes_named(Path(path)):
-            self.left_out.excluded.add(path)
         else:
             yield path
-
-    def _excludes_named(self, file: Path) -> bool:
-        """A shell's `*` names files too."""
-        return excluder(patterns_for({"": file.parent}, self.exclude))(file.name)
 
 
 def _is_locked(folder: str) -> bool:
