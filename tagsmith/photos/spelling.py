@@ -82,7 +82,10 @@ def _path_key(keyword: Keyword) -> str:
 
 def rejoined(fields: Fields, words: Iterable[str], inherited: set[str], ours: set[str]) -> Fields:
     """Read the pieces of these words as the words. The keys in the two sets are no pieces."""
-    for word in filter(re.compile(f"[{SEPARATORS}]").search, words):
+    present = levels(keyword for entries in fields.values() for keyword in entries.values())
+    for word in words:
+        if present.isdisjoint((_pieces(word, ",") | _pieces(word, "/|")) - {word_key(word)}):
+            continue
         fields = {
             field: {text: _fused(keyword, word) for text, keyword in entries.items()}
             for field, entries in fields.items()
@@ -106,9 +109,14 @@ def filed(fields: Fields) -> list[Keyword]:
 
 
 def _restore(entries: dict[str, Keyword], word: str, separators: str, genuine: set[str]) -> None:
-    splits = (re.split(f"[{on}]", word) for on in (*separators, separators))
-    pieces = {word_key(piece) for split in splits for piece in split} - genuine
+    pieces = _pieces(word, separators) - genuine
     entries |= {text: (*k[:-1], word) for text, k in entries.items() if word_key(k[-1]) in pieces}
+
+
+def _pieces(word: str, separators: str) -> set[str]:
+    """Their keys, if a manager splits the word on one of the separators or on all."""
+    splits = (re.split(f"[{on}]", word) for on in (*separators, separators))
+    return {word_key(piece) for split in splits for piece in split}
 
 
 def _fused(keyword: Keyword, word: str) -> Keyword:

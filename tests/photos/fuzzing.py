@@ -54,6 +54,8 @@ def packet(dice, is_odd):
         for field, separator in KEYWORD_FIELDS.items()
         if dice.random() < 0.7
     }
+    if not is_odd and "lr:hierarchicalSubject" not in fields:
+        fields.pop("digiKam:TagsList", None)  # alone, its AC/DC may well be two levels
     if is_odd:
         for field in dice.sample([*KEYWORD_FIELDS, *(f"tagsmith:{note}" for note in NOTES)], 4):
             texts = [*ODD, *KEYWORD_FIELDS, *(path_of(keyword(dice)) for _ in range(20))]
