@@ -30,7 +30,9 @@ def main(space: Workspace) -> None:
         if crf := bundle.settings.get("crf"):
             comparison = ten_best_concepts(evaluations[crf["refines"]], evaluation)
             write_json(tables / "refinement" / f"{method}.json", comparison)
-        curves[method] = precision_recall(evaluation.test)
+        curves[method] = pd.DataFrame(
+            precision_recall(evaluation.test), None, ["recall", "precision"]
+        )
         write_csv(curves[method], plots / "precision_recall" / f"{method}.csv")
         shown[method] = {name: 100 * record["test"][name] for name in SHOWN if record["test"]}
     write_csv(paired_differences(evaluations), tables / "differences.csv")

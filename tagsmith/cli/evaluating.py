@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import BadParameter, Context, Exit, Option
 
 from tagsmith.cli import labelling
-from tagsmith.cli.tagging import SOME_SKIPPED
+from tagsmith.cli.tagging import SOME_SKIPPED, Device
 from tagsmith.cli.tradeoff import Precision, Recall
 from tagsmith.core.progress import printable, say
 
@@ -29,10 +29,13 @@ def evaluate(
         Path | None, Option(help="Write a page with pictures of the mistakes.", metavar="FILE.html")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print every figure as JSON.")] = False,
+    thorough: Annotated[bool, Option("--thorough", help="Take no shortcut, as for tag.")] = False,
+    device: Device = "auto",
     format: labelling.Format = None,
     image_column: labelling.ImageColumn = None,
     label_columns: labelling.LabelColumns = None,
     separator: labelling.Separator = None,
+    min_score: labelling.MinScore = None,
     sheet: labelling.Sheet = None,
     encoding: labelling.Encoding = None,
     unlisted: labelling.Unlisted = None,
@@ -48,11 +51,18 @@ def evaluate(
     names = [str(model) for model in models]
     if len(set(names)) < len(names):
         names[1] += " (again)"
-    taggers = dict(zip(names, map(Tagger.load, models), strict=True))
+    loaded = (Tagger.load(model, device=device, thorough=thorough) for model in models)
+    taggers = dict(zip(names, loaded, strict=True))
     options = labelling._options(context.params)
     with replacing_only_our_own(report) if report else nullcontext() as page:
         trials = Trials.run(
-            taggers, images, labels, options, unseen=unseen, precision=precision, recall=recall
+            taggers,
+            images,
+            labels or [],
+            options,
+            unseen=unseen,
+            precision=precision,
+            recall=recall,
         )
         if page:
             page.write_text(trials.html(), encoding="utf-8", errors="backslashreplace")

@@ -1,7 +1,6 @@
 """The curves that the reports draw."""
 
 import numpy as np
-import pandas as pd
 
 from tagsmith.core.metrics import UNKNOWN, Curve, labels_that_occur, unit_weights
 from tagsmith.tagging.measurement import Measurement
@@ -9,15 +8,15 @@ from tagsmith.tagging.measurement import Measurement
 RECALLS = np.linspace(0, 1, 21)
 
 
-def precision_recall(model: Measurement) -> pd.DataFrame:
-    """Interpolated precision at fixed levels of recall, averaged over the words."""
+def precision_recall(model: Measurement) -> np.ndarray:
+    """Rows of a recall and the interpolated precision there, averaged over the words."""
     weights = unit_weights(len(model.ids))
     curves = [
         Curve.of(model.targets[:, word], model.scores[:, word], weights).interpolated(RECALLS)[0]
         for word in labels_that_occur(model.targets)
     ]
-    precision = np.mean(curves, axis=0) if curves else 0.0
-    return pd.DataFrame({"recall": RECALLS, "precision": precision}).round(4)
+    precision = np.mean(curves, axis=0) if curves else np.zeros_like(RECALLS)
+    return np.column_stack([RECALLS, precision]).round(4)
 
 
 def reliability(model: Measurement) -> list[tuple[float, float]]:

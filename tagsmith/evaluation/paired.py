@@ -1,5 +1,6 @@
 """Two models on the same photos. Their draws keep the same photos, so that luck cancels out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -29,13 +30,32 @@ class Difference:
     @classmethod
     def of(cls, first: np.ndarray, second: np.ndarray) -> Self:
         """From each side's figure for each row of `bootstrap_weights`."""
-        a, b, gain = (round(float(draws[0]), 5) + 0 for draws in (first, second, second - first))
-        ends = [end + 0 for end in interval(second - first)]  # adding 0 turns -0.0 into 0.0
+        a, b, gain = (round(float(draws[0]), 5) for draws in (first, second, second - first))
+        ends = interval(second - first)
         return cls(a, b, gain, ends, verdict(*ends))
 
     def __str__(self) -> str:
         low, high = (100 * end for end in self.interval)
-        return f"{100 * self.difference:+.1f} ({low:+.1f} to {high:+.1f})"
+        return f"{100 * self.difference:+z.1f} ({low:+z.1f} to {high:+z.1f})"
+
+
+def in_map(targets: np.ndarray, first: np.ndarray, second: np.ndarray) -> Difference:
+    """Of two tables of scores."""
+    weights = bootstrap_weights(len(targets))
+    return Difference.of(
+        *(metrics.mean_precisions(targets, p, weights)[0] for p in (first, second))
+    )
+
+
+def by_word(
+    words: Sequence[str], targets: np.ndarray, first: np.ndarray, second: np.ndarray
+) -> dict[str, Difference]:
+    """In the average precision of each word that occurs, the greatest loss first."""
+    weights, differences = bootstrap_weights(len(targets)), {}
+    for k in metrics.labels_that_occur(targets):
+        curves = (metrics.Curve.of(targets[:, k], p[:, k], weights) for p in (first, second))
+        differences[words[k]] = Difference.of(*(curve.average_precision() for curve in curves))
+    return dict(sorted(differences.items(), key=lambda item: item[1].difference))
 
 
 @dataclass(frozen=True)
@@ -44,7 +64,6 @@ class Comparison:
 
     figures: dict[str, Difference]
     words: dict[str, Difference]
-    """In average precision, the greatest loss first."""
     left_out: list[str]
     """The words that only one of them has."""
 
@@ -62,17 +81,11 @@ class Comparison:
         weights = bootstrap_weights(len(targets))
         before, after = (metrics.figures(targets, *side, weights) for side in sides)
 
-        def in_ap(k: int) -> Difference:
-            curves = (metrics.Curve.of(targets[:, k], p[:, k], weights) for p, _ in sides)
-            return Difference.of(*(curve.average_precision() for curve in curves))
-
-        words = {
-            first.bundle.vocabulary[a[k]]: in_ap(k) for k in metrics.labels_that_occur(targets)
-        }
+        names = [first.bundle.vocabulary[k] for k in a]
         every = (*first.bundle.vocabulary, *second.bundle.vocabulary)
         unshared = ours.keys() ^ theirs.keys()
         return cls(
             {name: Difference.of(before[name], after[name]) for name in NAMES},
-            dict(sorted(words.items(), key=lambda item: item[1].difference)),
+            by_word(names, targets, first.scores[:, a], second.scores[:, b]),
             [word for word in every if label_key(word) in unshared],
         )

@@ -19,6 +19,6 @@ def script_data(
 
 def curves_of(models: dict[str, Measurement]) -> dict[str, dict[str, Any]]:
     return {
-        name: {"ranking": precision_recall(model).to_numpy(), "calibration": reliability(model)}
+        name: {"ranking": precision_recall(model), "calibration": reliability(model)}
         for name, model in models.items()
     }

@@ -1,5 +1,6 @@
 """`tagsmith evaluate`: one or two models, tried on a labelled folder."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -13,7 +14,7 @@ from tagsmith.evaluation.paired import Comparison
 from tagsmith.evaluation.showing import curves_of, script_data
 from tagsmith.labels.options import LabelOptions
 from tagsmith.tagging.decisions import Rule, quoted
-from tagsmith.tagging.measuring import labelled_images, measure, were_trained_on
+from tagsmith.tagging.measuring import labelled_folder, measure, were_trained_on
 from tagsmith.tagging.tagger import Tagger
 from tagsmith.tagging.trial import Trial
 
@@ -28,7 +29,7 @@ class Trials:
         cls,
         taggers: dict[str, Tagger],
         folder: Path,
-        labels: Path | None,
+        labels: Sequence[Path],
         options: LabelOptions,
         *,
         unseen: bool = False,
@@ -37,7 +38,7 @@ class Trials:
     ) -> Self:
         """With `unseen`, on the photos that no model trained on."""
         rules = [Rule.of(t.bundle, precision=precision, recall=recall) for t in taggers.values()]
-        images, truth = labelled_images(folder := folder.expanduser(), labels, options)
+        images, truth = labelled_folder(folder := folder.expanduser(), labels, options)
         if unseen:
             fresh = ~were_trained_on(images, *(tagger.bundle for tagger in taggers.values()))
             if not fresh.any():

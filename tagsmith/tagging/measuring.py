@@ -24,15 +24,23 @@ from tagsmith.tagging.scoring import Scorer
 from tagsmith.tagging.trial import Trial
 
 
+def labelled_folder(
+    folder: Path, labels: Sequence[Path], options: LabelOptions
+) -> tuple[list[Any], Annotations]:
+    said = read_labels(folder, labels, options)
+    said.entries = [entry for entry in said.entries if entry.listed]
+    if not said.entries:
+        raise TagsmithError(f"no photo in {folder} has labels; name a label file with --labels")
+    return [str(folder / entry.image) for entry in said.entries], said
+
+
 def labelled_images(
     images: Images, labels: Any, options: LabelOptions
 ) -> tuple[list[Any], Annotations]:
     if isinstance(images, str | os.PathLike) and not isinstance(labels, list | tuple):
         folder = Path(images).expanduser()
         with as_file(labels, folder) as file:
-            said = read_labels(folder, file, options)
-        said.entries = [entry for entry in said.entries if entry.listed]
-        return [str(folder / entry.image) for entry in said.entries], said
+            return labelled_folder(folder, [file] if file else [], options)
     found = list(each_image(images))
     if isinstance(labels, Mapping):
         by_path = {str(path): words for path, words in labels.items()}
@@ -49,7 +57,7 @@ def were_trained_on(images: Sequence[Any], *bundles: Bundle) -> np.ndarray:
     seen = np.zeros(len(images), bool)
     if record := " ".join(bundle.trained_on or "" for bundle in bundles).strip():
         rows = [row for row, image in enumerate(images) if isinstance(image, str | Path)]
-        identities = (facts.identity for facts in survey(images[row] for row in rows))
+        identities = (facts.identity for facts in survey([images[r] for r in rows], quick=True))
         seen[rows] = trained_on.are_among(identities, record)
     return seen
 

@@ -37,7 +37,7 @@ def project(site, tmp_path_factory, tiny_weights):
 @pytest.fixture(scope="module")
 def pages(site, project, tmp_path_factory):
     taggers = {"poor": Tagger.load(site.poor), "<i>good": Tagger.load(site.good)}
-    trials = Trials.run(taggers, site.photos, site.labels, LabelOptions(unlisted="no"))
+    trials = Trials.run(taggers, site.photos, [site.labels], LabelOptions(unlisted="no"))
     (evaluation := tmp_path_factory.mktemp("page") / "two.html").write_text(trials.html(), "utf-8")
     return {
         "pipeline": project / "reports/pages/images.html",
