@@ -31,10 +31,10 @@ class RunRecord:
 
 
 def word_metrics(table: Path) -> dict[str, float]:
-    """From a method's table of test figures, as `word_ap/dog`: MLflow groups charts by prefix."""
+    """From a method's table of test figures, as `word/dog/ap`: MLflow groups charts by folder."""
     with table.open(encoding="utf-8", newline="") as file:
         return {
-            f"word_{figure}/{_metric_name(from_text(row['label']))}": float(row[figure])
+            f"word/{_metric_name(from_text(row['label']))}/{figure}": float(row[figure])
             for row in csv.DictReader(file)
             for figure in WORD_FIGURES
             if row[figure]

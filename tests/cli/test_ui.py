@@ -16,7 +16,7 @@ from tagsmith.tracking.runs import tracker_for
 
 with tracker_for(Path.cwd()) as tracker:
     for method, score in (("better", 0.875), ("worse", 0.625)):
-        metrics, words = {"val_map": score, "test_map": score - 0.5}, {"word_ap/cat": score}
+        metrics, words = {"val_map": score, "test_map": score - 0.5}, {"word/cat/ap": score}
         tracker.log(RunRecord("images", method, {"data_hash": "1"}, metrics, word_metrics=words))
 """
 

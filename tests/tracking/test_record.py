@@ -23,6 +23,6 @@ def test_every_word_gets_a_name_of_its_own_that_mlflow_takes(tmp_path):
     write_csv(table.assign(precision=table.ap, recall=table.ap / 2), tmp_path / "words.csv")
     metrics = word_metrics(tmp_path / "words.csv")
     assert len(metrics) == 3 * len(words)
-    assert (metrics["word_ap/sailing boat"], metrics["word_recall/犬"]) == (0.5, 0.25)
+    assert (metrics["word/sailing boat/ap"], metrics["word/犬/recall"]) == (0.5, 0.25)
     for name in metrics:
         _validate_metric_name(name)
