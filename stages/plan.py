@@ -1,12 +1,15 @@
-"""Check the project, clear what is no longer selected, and write the fingerprints."""
+"""Check the project, record its shared folders, clear what is deselected, and fingerprint it."""
 
 import shutil
+from pathlib import Path
 
 from ruamel.yaml import YAML
 
 from tagsmith.core.errors import plain_errors
 from tagsmith.core.files import atomic
+from tagsmith.core.progress import say
 from tagsmith.encoders.embedding import cache_features
+from tagsmith.merging.drivers import install
 from tagsmith.project.corrections import point_out_strays, protect_audit
 from tagsmith.project.fingerprints import fingerprints
 from tagsmith.project.stage import HERE, real_checkout, selected_workspaces
@@ -17,6 +20,9 @@ from tagsmith.project.workspace import FINGERPRINTS, Workspace
 def main() -> None:
     stages = [name for name, stage in current_pipeline(HERE)["stages"].items() if "params" in stage]
     spaces = selected_workspaces()
+    if real_checkout() == HERE.resolve():  # an experiment's copy has the folders as recorded
+        install(HERE)
+        update_shared_folders(spaces[0].params.shared_folders)
     for space in spaces:
         borrow_ignored_files(space)
         protect_audit(space)
@@ -26,6 +32,14 @@ def main() -> None:
     point_out_strays(spaces)
     with atomic(HERE / FINGERPRINTS) as temporary:
         YAML().dump(fingerprints(spaces, stages), temporary)
+
+
+def update_shared_folders(names: list[Path]) -> None:
+    if names:
+        from tagsmith.merging.folders import update_folders
+
+        for news in update_folders(HERE.resolve(), names):
+            say(news)
 
 
 def borrow_ignored_files(space: Workspace) -> None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tagsmith.cli import evaluating, labelling, models, review, tagging, tracking
+from tagsmith.cli import evaluating, labelling, merging, models, review, tagging, tracking
 from tagsmith.core.errors import plain_errors
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ for command in (
     tracking.ui,
     tracking.serve,
     tracking.promote,
+    merging.merge,
     labelling.upgrade,
 ):
     app.command()(command)

@@ -11,6 +11,9 @@ from tagsmith.core.hashing import digest
 from tagsmith.datasets.settings import SplitSettings
 from tagsmith.photos.inventory import PhotoFacts
 
+LEARNED_FROM = {"test": 0, "val": 1, "train": 2}
+"""Two branches may each place the same new photo. It then goes where most was learned from it."""
+
 
 class Ledger:
     def __init__(self, file: Path, settings: SplitSettings) -> None:
@@ -19,7 +22,8 @@ class Ledger:
         lines = file.read_text().splitlines() if file.exists() else []
         rows = (line.split(" ") for line in lines[1:] if lines[0] == self._heading)
         self._rows = {tuple(row) for row in rows if len(row) == 3}
-        self._splits = {key: split for *keys, split in sorted(self._rows) for key in keys}
+        safest_last = sorted(self._rows, key=lambda row: (LEARNED_FROM.get(row[2], 0), row))
+        self._splits = {key: split for *keys, split in safest_last for key in keys}
 
     def split_of(self, path: str, photo: PhotoFacts) -> str | None:
         """A photo is known by its picture, its twin's or its name, so any of them may change."""

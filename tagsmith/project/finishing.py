@@ -18,6 +18,7 @@ from tagsmith.core.bundle import RECORD, Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.files import atomic, read_json, write_json
 from tagsmith.core.hashing import file_hash
+from tagsmith.core.programs import own_path
 from tagsmith.labels.answers import Answer, read_answers
 from tagsmith.labels.collection import survey_folder
 from tagsmith.labels.image_names import ImageIndex
@@ -173,12 +174,10 @@ class Finishing:
         return [file_hash(self.space.best / RECORD), *self.space.state_of_labels()]
 
     def _repro(self) -> Iterator[str]:
-        # DVC starts the stages with the first `python` on PATH.
-        path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
         with subprocess.Popen(
             [sys.executable, "-m", "dvc", "repro"],
             cwd=self.space.root,
-            env=os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1"},
+            env=os.environ | {"PATH": own_path(), "PYTHONUNBUFFERED": "1"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
