@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Context, Option
 
+from tagsmith.cli.options import Exclude
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import printable, say
 from tagsmith.core.words import split_words
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 SHOWN = 20
 IMAGES_HELP = "The folder of photos."
+FOLDERS_HELP = "A folder of photos; may be repeated."
 Labels = Annotated[
     list[Path] | None,
     Option(help="A label file or folder; may be repeated. By default they are sought in --images."),
@@ -45,8 +47,11 @@ Unlisted = Annotated[
 def init(
     context: Context,
     folder: Annotated[Path, Argument(help="A new folder for the project.")],
-    images: Annotated[Path | None, Option(help=f"{IMAGES_HELP} Without it: the demo.")] = None,
+    images: Annotated[
+        list[Path] | None, Option(help=f"{FOLDERS_HELP} Without it: the demo.")
+    ] = None,
     labels: Labels = None,
+    exclude: Exclude = None,
     words: Annotated[
         list[str] | None,
         Option(help='Words to learn, with or without labels: "dog, sailing boat".'),
@@ -68,29 +73,35 @@ def init(
     unlisted: Unlisted = None,
 ) -> None:
     """Make a project in which `dvc repro` trains a tagger."""
-    from tagsmith.photos.walking import image_files
+    from tagsmith.labels.selection import Selection
     from tagsmith.project.creation import OwnImages, create_project
     from tagsmith.project.estimates import estimates
 
-    if images is None and (labels or share_images or words or unlisted):
-        raise TagsmithError("--labels, --words, --unlisted and --share-images need --images")
+    if not images and (labels or exclude or share_images or words or unlisted):
+        raise TagsmithError(
+            "--labels, --exclude, --words, --unlisted and --share-images need --images"
+        )
     named = [word for text in words or [] for word in split_words(text)]
-    own = (
-        OwnImages(images, labels or (), _options(context.params), named, preset, share_images)
-        if images
-        else None
-    )
-    if (annotations := create_project(folder, own)) and images:
+    own = None
+    if images:
+        photos, options = Selection.of(images, exclude or ()), _options(context.params)
+        own = OwnImages(photos, labels or (), options, named, preset, share_images)
+    if (annotations := create_project(folder, own)) and own:
         if annotations.entries or annotations.problems:
             _describe(annotations, problems_shown=SHOWN)
         else:
-            print(f"Images:   {annotations.unlabelled:,}, with no labels yet")
+            print(
+                f"Images:   {annotations.unlabelled:,}, with no labels yet",
+                *_left_out(annotations),
+                sep="\n",
+            )
         print(f"Preset:   {preset}")
         if named:
             print(printable(f"Words:    {listing(map(repr, named), SHOWN)}"))
         print("\nOn this machine's CPU:")
-        for line in estimates([Path(str(file)) for file in image_files(images)]):
-            print(f"  {line}")
+        with own.photos.indexed() as index:
+            for line in estimates([index.folder / image for image in index.images]):
+                print(f"  {line}")
     steps = [f"tagsmith review {shlex.quote(str(folder))}"] if images else []
     if not annotations or annotations.entries or named:
         steps.append(f"cd {shlex.quote(str(folder))} && dvc repro")
@@ -99,8 +110,9 @@ def init(
 
 def inspect(
     context: Context,
-    images: Annotated[Path, Option(help=IMAGES_HELP)],
+    images: Annotated[list[Path], Option(help=FOLDERS_HELP)],
     labels: Labels = None,
+    exclude: Exclude = None,
     as_json: Annotated[bool, Option("--json", help="Print every image's labels as JSON.")] = False,
     format: Format = None,
     image_column: ImageColumn = None,
@@ -112,16 +124,18 @@ def inspect(
     unlisted: Unlisted = None,
 ) -> None:
     """Show how labels are understood, before any training."""
+    from tagsmith.labels.selection import Selection
     from tagsmith.project.creation import OwnImages
 
-    annotations = OwnImages(images, labels or (), _options(context.params)).read()
+    photos = Selection.of(images, exclude or ())
+    annotations = OwnImages(photos, labels or (), _options(context.params)).read()
     if as_json:
         labelled = {entry.image: entry.labels for entry in annotations.entries}
         problems = [asdict(problem) for problem in annotations.problems]
         denied = {entry.image: entry.denied for entry in annotations.entries if entry.denied}
         read = {"images": labelled, "problems": problems, "unlisted": annotations.unlisted}
         print(json.dumps(read | {"no": denied}, indent=1))
-        for line in _encoding(annotations):
+        for line in (*_encoding(annotations), *_left_out(annotations)):
             say(line)
     else:
         _describe(annotations)
@@ -155,6 +169,10 @@ def _encoding(annotations: "Annotations") -> list[str]:
     ]
 
 
+def _left_out(annotations: "Annotations") -> list[str]:
+    return [printable(f"Left out: {annotations.left_out}")] if annotations.left_out else []
+
+
 def _describe(annotations: "Annotations", problems_shown: int | None = None) -> None:
     entries, problems = [e for e in annotations.entries if e.listed], annotations.problems
     unlabelled = annotations.unlabelled + len(annotations.entries) - len(entries)
@@ -165,6 +183,7 @@ def _describe(annotations: "Annotations", problems_shown: int | None = None) -> 
         *_encoding(annotations),
         f"Images:   {len(entries):,} labelled, {sum(not e.labels for e in entries):,} of them with "
         f"no tag; {unlabelled:,} more are unlabelled",
+        *_left_out(annotations),
         f"Assumed:  {annotations.assumption}",
         f"Labels:   {len(counts):,}: "
         + listing((f"{label!r} {count}" for label, count in counts.most_common()), SHOWN),

@@ -1,6 +1,7 @@
 """Putting a data set's files in a folder, from a URL, an archive, S3 or another folder."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError, listing
@@ -9,7 +10,7 @@ from tagsmith.core.progress import progress
 from tagsmith.datasets.archives import unpack
 from tagsmith.datasets.download import download, matches
 from tagsmith.datasets.settings import is_url
-from tagsmith.photos.walking import walk, walk_s3
+from tagsmith.photos.walking import Finder, walk_s3
 
 
 def fetch(source: str, checksum: str | None, target: Path, remedy: str) -> None:
@@ -29,9 +30,9 @@ def fetch(source: str, checksum: str | None, target: Path, remedy: str) -> None:
         unpack(path, target)
 
 
-def copy_folder(source: Path, target: Path) -> None:
+def copy_folder(source: Path, target: Path, exclude: Sequence[str] = ()) -> None:
     """Copy the visible files' content alone, so that a read-only source gives a usable copy."""
-    for file in walk(source):
+    for file in Finder(exclude).files(source):
         copy = target / Path(file).relative_to(source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)

@@ -64,6 +64,8 @@ class Annotations:
     """How the labels were understood."""
     unlabelled: int = 0
     """How many images in the folder have no entry."""
+    left_out: str = ""
+    """What else is in the folder."""
     unlisted: Unlisted = "no"
     """What it means when a word is left off a listed photo."""
     code_pages: list[str] = field(default_factory=list)

@@ -40,7 +40,7 @@ def read_labels(
     said = merged(parts, unlisted_was_given=bool(options.unlisted))
     if all(entry.split in ("val", "test") for entry in said.entries):  # one part of a set
         said.entries = [replace(entry, split=None) for entry in said.entries]
-    said.unlabelled = len(index.images) - len(said.entries)
+    said.unlabelled, said.left_out = len(index.images) - len(said.entries), index.left_out
     return said
 
 
@@ -97,6 +97,8 @@ def _match(entries: list[Entry], source: LabelSource) -> list[Entry]:
         path = source.index.find(entry.image, entry.place)
         if path is None:
             missing.append(Problem("missing", entry.image, f"{entry.place}: no such image"))
+        elif path in source.index.excluded:
+            continue
         elif first := matched.get(path):
             detail = f"in {first.place} and {entry.place}; it gets the tags of both"
             source.problems.append(Problem("repeated", path, detail))

@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,13 +15,14 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import write_text
 from tagsmith.datasets.fetching import copy_folder
 from tagsmith.labels.annotations import Annotations
-from tagsmith.labels.collection import collect
+from tagsmith.labels.collection import collect, survey_folder
 from tagsmith.labels.formats import FORMATS
 from tagsmith.labels.formats.keywords import deleted_tags
-from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
+from tagsmith.labels.selection import Selection
 from tagsmith.labels.settling import settle_deletions
+from tagsmith.photos.folders import as_one, link, path_among
 from tagsmith.pipeline import TEMPLATE
 from tagsmith.project.template import COPIED, STAGES
 from tagsmith.tracking.requirement import requirement
@@ -59,7 +60,7 @@ PRESETS = ("fast", "best", "max")
 
 @dataclass(frozen=True)
 class OwnImages:
-    images: Path
+    photos: Selection
     labels: Sequence[Path] = ()
     options: LabelOptions = field(default_factory=LabelOptions)
     words: Sequence[str] = ()
@@ -69,18 +70,20 @@ class OwnImages:
     """For labels that exist nowhere else."""
 
     def read(self) -> Annotations:
-        index = ImageIndex(self.images)
-        said = read_labels(index, self.labels, self.options, by_words=bool(self.words))
-        collection = collect(self.images, said, synonyms={})
-        settle_deletions(collection, deleted_tags(index), self.words)
+        with self.photos.indexed() as index:
+            said = read_labels(index, self.labels, self.options, by_words=bool(self.words))
+            facts = survey_folder(index.folder, [e.image for e in said.entries], quick=True)
+            collection = collect(index.folder, said, synonyms={}, surveyed=facts)
+            settle_deletions(collection, deleted_tags(index), self.words)
         return collection.annotations
 
 
-def _refuse_to_overwrite(folder: Path, images: Path | None) -> None:
+def _refuse_to_overwrite(folder: Path, photos: Iterable[Path]) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise TagsmithError(f"{folder} exists and is not empty; choose a new folder")
-    if images and folder.resolve().is_relative_to(images.resolve()):
-        raise TagsmithError(f"{folder} is inside {images}; put the project outside the photos")
+    for images in photos:
+        if folder.resolve().is_relative_to(images.resolve()):
+            raise TagsmithError(f"{folder} is inside {images}; put the project outside the photos")
     if not shutil.which("git"):
         raise TagsmithError("git is not installed, and DVC needs it")
 
@@ -90,7 +93,7 @@ def create_project(folder: Path, own: OwnImages | None) -> Annotations | None:
 
     `folder` is new or empty, and is left empty on failure.
     """
-    _refuse_to_overwrite(folder, own.images if own else None)
+    _refuse_to_overwrite(folder, own.photos.folders.values() if own else ())
     annotations = None
     if own:
         if own.preset not in PRESETS:
@@ -142,13 +145,11 @@ def _fill(folder: Path, own: OwnImages | None) -> None:
 
 def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
     """The user's files get fixed names in the project, so no path of this machine is recorded."""
-    images = own.images.resolve()
-    brought = {"photos": images}
-    dataset: dict[str, Any] = {"source": "photos"}
-    names = []
+    dataset: dict[str, Any] = {"source": "photos", **own.photos.settings()}
+    brought, names = {}, []
     for number, labels in enumerate(dict.fromkeys(path.resolve() for path in own.labels), start=1):
-        if labels.is_relative_to(images):
-            names.append(("photos" / labels.relative_to(images)).as_posix())
+        if (inner := path_among(own.photos.folders, labels)) and not own.photos.excludes(inner):
+            names.append(Path("photos", inner).as_posix())
         else:
             stem = f"labels-{number}" if number > 1 else "labels"
             names.append(stem + (labels.suffix.lower() if labels.is_file() else ""))
@@ -158,8 +159,9 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
     if options := own.options.model_dump(exclude_none=True):
         dataset["options"] = options
 
+    _bring_photos(folder, own, params)
     for name, source in brought.items():
-        if not own.share and not (own.copy_labels and name != "photos"):
+        if not own.share and not own.copy_labels:
             (folder / name).symlink_to(source, target_is_directory=source.is_dir())
             _append(folder / ".gitignore", f"/{name}")
         elif source.is_file():
@@ -177,6 +179,16 @@ def _adopt(folder: Path, own: OwnImages, params: Any) -> None:
     params["datasets"] = {
         "images": dataset | {"synonyms": {}, "words": list(own.words), "min_count": 0}
     }
+
+
+def _bring_photos(folder: Path, own: OwnImages, params: Any) -> None:
+    if own.share:
+        with as_one(own.photos.folders) as root:
+            copy_folder(root, folder / "photos", own.photos.exclude)
+        params["shared_folders"].append("photos")
+    else:
+        link(own.photos.folders, folder / "photos")
+        _append(folder / ".gitignore", "/photos")
 
 
 def _append(path: Path, line: str) -> None:

@@ -15,6 +15,7 @@ from tagsmith.fusion.completion import SUGGESTED_FROM, completions
 from tagsmith.labels.annotations import Unlisted
 from tagsmith.labels.in_memory import as_file
 from tagsmith.labels.options import LabelOptions
+from tagsmith.labels.selection import Folders, Selection
 from tagsmith.learning.cells import Cells
 from tagsmith.project.answering import Answers, checked_word, save_answers
 from tagsmith.project.creation import OwnImages, create_project
@@ -42,21 +43,23 @@ class Project:
     def create(
         cls,
         folder: PathLike,
-        images: PathLike,
+        images: Folders,
         labels: Any = None,
         words: str | Iterable[str] = (),
         unlisted: Unlisted | None = None,
         preset: str = "best",
+        exclude: str | Iterable[str] = (),
     ) -> Self:
         """Make a project in a new or empty folder, as `tagsmith init` does.
 
+        `images` is a folder or several, and `exclude` has patterns to leave out of them.
         `labels` is a label file or folder, a DataFrame laid out as a table of labels would be, or
         a dict from photos' paths to their words. Without it, labels are sought in `images`.
         """
         if unlisted not in (None, "no", "unknown"):
             raise TagsmithError(f"unlisted is {unlisted!r}; choose 'no' or 'unknown'")
-        photos = Path(images).expanduser()
-        with as_file(labels, photos) as file:
+        photos = Selection.of(images, exclude)
+        with as_file(labels, *photos.folders.values()) as file:
             own = OwnImages(
                 photos,
                 [file] if file else [],

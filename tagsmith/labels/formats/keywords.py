@@ -1,6 +1,7 @@
 """The photos' own keywords, as paths. A photo without any is unlabelled."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from tagsmith.cache.files import per_file
@@ -20,28 +21,37 @@ VERSION = 2
 
 
 def read(source: LabelSource) -> list[Entry]:
-    said = _said(source.index.folder, source.index.images, source.problems)
+    said = _said(source.index, source.index.images, source.problems)
     return [Entry(image, labels, place=image) for image, labels, _ in said if labels]
 
 
 def deleted_tags(index: ImageIndex) -> dict[str, list[str]]:
     """The model's tags that people deleted from sidecars, whatever the labels' format."""
     with_sidecar = {name[:-4] for name in index.files if name.lower().endswith(".xmp")}
-    images = [i for i in index.images if {i, i.rpartition(".")[0]} & with_sidecar]
-    return {image: deleted for image, _, deleted in _said(index.folder, images, []) if deleted}
+    images = [
+        image
+        for image in index.images
+        if {image, image.rpartition(".")[0], *index.twins.get(image, ())} & with_sidecar
+    ]
+    return {image: deleted for image, _, deleted in _said(index, images, []) if deleted}
 
 
 def _said(
-    folder: Path, images: list[str], problems: list[Problem]
+    index: ImageIndex, images: list[str], problems: list[Problem]
 ) -> Iterator[tuple[str, list[str], list[str]]]:
     remembered = per_file(f"keywords-{VERSION}", _labels_and_deletions, also=sidecars_of)
     for image in progress(images, "reading keywords", len(images)):
         try:
-            labels, deleted = remembered(folder / image)
+            given, gone = zip(*map(remembered, index.files_of(image)), strict=True)
         except (TagsmithError, OSError) as error:
             problems.append(Problem("unreadable", image, str(error)))
         else:
-            yield image, labels, deleted
+            labels = list(dict.fromkeys(chain(*given)))  # of a JPEG and of its RAW twin
+            yield (
+                image,
+                labels,
+                [word for word in dict.fromkeys(chain(*gone)) if word not in labels],
+            )
 
 
 def _labels_and_deletions(photo: Path) -> tuple[list[str], list[str]]:
