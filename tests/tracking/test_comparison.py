@@ -4,7 +4,7 @@ import pytest
 from helpers import manifest_of
 from sklearn.metrics import average_precision_score
 
-from tagsmith.tracking.comparison import Difference, compare, describe
+from tagsmith.tracking.comparison import Match, compare, describe
 
 PHOTOS = manifest_of([["cat"], ["dog"]] * 10, ["val"] * 20)
 RIGHT = pd.DataFrame(PHOTOS.targets().astype(float), PHOTOS.hashes, PHOTOS.vocabulary)
@@ -31,9 +31,9 @@ def test_only_a_model_as_good_on_the_same_photos_and_words_wins(new, champion, w
 
 def test_the_difference_is_scikit_learns_and_its_draws_are_paired():
     shuffled = ROUGH.iloc[::-1, ::-1]
-    expected = [100 * average_precision_score(RIGHT[word], ROUGH[word]) for word in RIGHT]
-    assert Difference.of(shuffled, RIGHT, PHOTOS).ours[0] == pytest.approx(expected)
-    assert "a difference of +0.0 (95%: +0.0 to +0.0)" in str(Difference.of(shuffled, ROUGH, PHOTOS))
+    expected = average_precision_score(RIGHT, ROUGH) - 1
+    assert Match.of(shuffled, RIGHT, PHOTOS).in_map.difference == pytest.approx(expected, abs=1e-4)
+    assert "a difference of +0.0 (+0.0 to +0.0)" in str(Match.of(shuffled, ROUGH, PHOTOS))
 
 
 def test_a_description_puts_the_worst_word_first_and_names_those_that_only_one_has():
