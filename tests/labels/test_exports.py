@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from helpers import exiftool, picture
 from labels.exports import AMBIGUOUS, CLEAR, NO_TAGS, RIGHT, rows, tags
+from labels.fuzzing import outcomes
 
 from tagsmith import TagsmithError
 from tagsmith.labels.collection import collect
@@ -154,3 +155,7 @@ def test_scores_for_every_word_are_not_tagsmiths_tags(read):
 def test_the_audits_suggestions_are_not_labels(read):
     with pytest.raises(TagsmithError, match="corrections/"):
         read("image,label,suggestion,apply\na.jpg,sea,remove,\n")
+
+
+def test_a_damaged_table_is_read_or_refused():
+    assert set(outcomes(range(300))) == {"read", "refused"}

@@ -7,7 +7,7 @@ from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.labels import corrections
 from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.source import LabelSource
-from tagsmith.labels.tables.columns import label_columns, verdict_column
+from tagsmith.labels.tables.columns import label_columns, verdict_columns
 from tagsmith.labels.tables.grids import DELIMITED, JSON_LINES, SPREADSHEETS, candidate_grids
 from tagsmith.labels.tables.layout import SAMPLE, Table, names_an_image
 from tagsmith.labels.tables.tag_lists import read_lists
@@ -122,7 +122,7 @@ def _said(source: LabelSource, table: Table) -> list[Entry]:
             entry.absorb(more)
     else:
         source.unlisted = "unknown"
-    used = {*lists, *columns.ticks, *(verdict_column(table, column) for column in lists)}
+    used = {*lists, *columns.ticks, *verdict_columns(table, lists).values()}
     if rest := [c for c in table.others if c not in used and c.content != "nothing"]:
         source.notes.append(f"passed over column {listing(rest, 10)}")
     return entries

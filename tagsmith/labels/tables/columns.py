@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.labels.tables.cells import number
@@ -13,7 +14,6 @@ from tagsmith.labels.tables.titles import NOT_TAGS, SCORE, VERDICT
 CLASS_NUMBERS = re.compile(r"(class|category|label|tag)(ids?|idx|index)")
 COLOUR_LABELS = {"", "red", "yellow", "green", "blue", "purple"}
 PLACES = re.compile(r"location|place|city|country|album|collection|event")
-FEW_TICKS, MANY_TICKS = 3, 5
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,11 @@ def label_columns(table: Table, wanted: list[str] | None) -> LabelColumns:
     return _by_content(table, ticks)
 
 
-def verdict_column(table: Table, tags: Column) -> Column | None:
-    """The column that says whether, or how surely, the tags in another one apply."""
-    verdicts = (c for c in table.others if _is_verdict(c) and c.title.serial == tags.title.serial)
-    return next((column for column in verdicts if column is not tags), None)
+def verdict_columns(table: Table, lists: list[Column]) -> dict[Column, Column]:
+    """For columns of tags, the one that says whether, or how surely, their tags apply."""
+    verdicts = {c.title.serial: c for c in reversed(table.others) if _is_verdict(c)}
+    paired = {tags: verdicts.get(tags.title.serial) for tags in lists}
+    return {tags: verdict for tags, verdict in paired.items() if verdict and verdict is not tags}
 
 
 def _is_verdict(column: Column) -> bool:
@@ -55,17 +56,16 @@ def _is_verdict(column: Column) -> bool:
 
 
 def _as_asked(columns: list[Column]) -> LabelColumns:
-    """Numbers are words under a title such as `class`, or alone; otherwise they are scores."""
-    several = len(columns) > 1
-    ticks = [
-        column
-        for column in columns
-        if column.title.text
-        and (column.content == "ticks" or (column.content == "numbers" and _are_scores(column)))
-        and (not column.title.tag_word or (several and column.content == "ticks"))
-        and (several or column.content == "ticks" or _are_fractions(column))
-    ]
-    lists = [c for c in columns if c not in ticks and (c.content != "nothing" or not ticks)]
+    def is_one_word(column: Column) -> bool:
+        """A single column of whole numbers, or of 0 and 1 under `class`, numbers the classes."""
+        if column.content == "ticks":
+            return len(columns) > 1 or not column.title.tag_word
+        if column.content != "numbers" or column.title.tag_word:
+            return False
+        return _are_scores(column) if len(columns) > 1 else _are_fractions(column)
+
+    ticks = [column for column in columns if column.title.text and is_one_word(column)]
+    lists = [c for c in _without(columns, ticks) if c.content != "nothing" or not ticks]
     return LabelColumns(lists, ticks)
 
 
@@ -95,13 +95,9 @@ def _keyword_fields(table: Table) -> list[Column]:
 
 def _titled_as_tags(table: Table, ticks: list[Column]) -> list[Column]:
     """The columns whose titles say that they hold tags, less those whose cells say otherwise."""
-    titled = [
-        column
-        for column in table.others
-        # Among other ticks, `target` and `label 1` are words.
-        if column.title.tag_word
-        and (column.title.is_plural or column not in ticks or not ticks[1:])
-    ]
+    # Among other ticks, `target` and `label 1` are words.
+    words = [column for column in ticks if len(ticks) > 1 and not column.title.is_plural]
+    titled = [column for column in _without(table.others, words) if column.title.tag_word]
     titled = [c for c in titled if c.title.surely_tags or c.content not in ("captions", "dates")]
     kinds = defaultdict(list)
     for column in titled:
@@ -116,7 +112,7 @@ def _titled_as_tags(table: Table, ticks: list[Column]) -> list[Column]:
 
 def _refuse_rivals(table: Table, titled: list[Column], ticks: list[Column]) -> None:
     """Ticks beside a `subject` may be the real labels, or say whether that applies."""
-    rivals = [column for column in ticks if column not in titled and not _is_verdict(column)]
+    rivals = [column for column in _without(ticks, titled) if not _is_verdict(column)]
     if len(rivals) > 1 and not any(column.title.surely_tags for column in titled):
         raise TagsmithError(
             f"{table.name} has tags under {listing(titled)}, and ticks under {listing(rivals)}; "
@@ -133,17 +129,14 @@ def _by_content(table: Table, ticks: list[Column]) -> LabelColumns:
     filled = [column for column in table.others if column.content != "nothing"]
     rest = [
         column
-        for column in filled
-        if column not in ticks and not (column.title.says(NOT_TAGS) or column.title.is_housekeeping)
+        for column in _without(filled, ticks)
+        if not (column.title.says(NOT_TAGS) or column.title.is_housekeeping)
     ]
     words = [column for column in rest if column.content == "words"]
     scores = [column for column in rest if column.content == "numbers" and _are_scores(column)]
     if ticks or len(scores) > 1:
-        # A few ticks beside a column of words may be housekeeping, in any language.
-        rivals = [column for column in words if not column.title.says(PLACES)]
-        enough = MANY_TICKS if any(map(_holds_lists, rivals)) else FEW_TICKS if rivals else 0
-        if len(ticks) >= enough:
-            return LabelColumns(ticks=[c for c in filled if c in ticks or c in scores])
+        if len(ticks) >= max(map(_ticks_to_outweigh, words), default=0):
+            return LabelColumns(ticks=sorted([*ticks, *scores], key=lambda c: c.position))
         raise _unsure(table, [*words, *ticks], "has both words and ticks or numbers")
     if len(words) == 1:
         return LabelColumns(lists=words)
@@ -151,6 +144,17 @@ def _by_content(table: Table, ticks: list[Column]) -> LabelColumns:
         return LabelColumns(lists=numbered[:1])
     why = "has several columns of words" if words else "has no column that looks like tags"
     raise _unsure(table, words or table.others, why)
+
+
+def _ticks_to_outweigh(words: Column) -> int:
+    """A few ticks beside a column of words may be housekeeping, in any language."""
+    if words.title.says(PLACES):
+        return 2
+    return 5 if _holds_lists(words) else 3
+
+
+def _without(columns: list[Column], unwanted: list[Column]) -> list[Column]:
+    return list(filterfalse(set(unwanted).__contains__, columns))
 
 
 def _unsure(table: Table, columns: list[Column], why: str) -> TagsmithError:

@@ -12,7 +12,7 @@ from tagsmith.labels.managers import persons_keywords
 from tagsmith.labels.source import LabelSource
 from tagsmith.labels.spreadsheet import from_text
 from tagsmith.labels.tables.cells import NULLS, is_unsure, number, yes_or_no
-from tagsmith.labels.tables.columns import verdict_column
+from tagsmith.labels.tables.columns import verdict_columns
 from tagsmith.labels.tables.grids import Row
 from tagsmith.labels.tables.layout import Column, Table
 from tagsmith.labels.tables.literals import Tag, literal_tags
@@ -32,7 +32,12 @@ def read_lists(source: LabelSource, table: Table, columns: list[Column]) -> list
     alike = defaultdict(list)  # `tag 1` and `tag 2` share a separator; `Keywords` has its own
     for column in columns:
         alike[column.title.name].append(column)
-    by_column = [tags for group in alike.values() for tags in _read_alike(source, table, group)]
+    verdicts = verdict_columns(table, columns)
+    by_column = [
+        _with_verdicts(table, verdicts[column], tags) if column in verdicts else tags
+        for group in alike.values()
+        for column, tags in zip(group, _read_alike(source, table, group), strict=True)
+    ]
     rows = [[tag for tags in in_row for tag in tags] for in_row in zip(*by_column, strict=True)]
     if table.is_from_exiftool or any(column.title.tree_mark for column in columns):
         rows = list(map(_as_a_person_gave_them, rows))
@@ -76,8 +81,8 @@ def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> lis
         for cell, tags in (literals | split).items()
     }
     return [
-        _with_verdicts(table, column, [[t for c in r for t in tags_in.get(c, [])] for r in rows])
-        for column, rows in zip(columns, cells, strict=True)
+        [[tag for cell in in_row for tag in tags_in.get(cell, [])] for in_row in column]
+        for column in cells
     ]
 
 
@@ -120,11 +125,8 @@ def _with_scores(table: Table, split: dict[str, list[str]]) -> dict[str, list[Ta
     return {cell: [scored.get(word) or Tag(word) for word in split[cell]] for cell in split}
 
 
-def _with_verdicts(table: Table, column: Column, rows: list[list[Tag]]) -> list[list[Tag]]:
+def _with_verdicts(table: Table, verdicts: Column, rows: list[list[Tag]]) -> list[list[Tag]]:
     """Open Images, for one, also lists the labels that were found to be absent."""
-    verdicts = verdict_column(table, column)
-    if not verdicts:
-        return rows
     cells = [row[verdicts.position] for row in table.rows]
     if verdicts.title.name.endswith("s") and verdicts.title.says(SCORE):
         return [_zipped(tags, cell) for tags, cell in zip(rows, cells, strict=True)]

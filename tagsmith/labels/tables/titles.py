@@ -25,10 +25,10 @@ VERDICT = re.compile(
     r"(is)?(present|presence|correct|verdict|answer|applies|value|status|positive|relevant)"
 )
 HOUSEKEEPING = re.compile(
-    r"id|index|unnamed|rating|stars|scanned|digiti[sz]ed|catalogu?ed|sold|published|exported|done"
+    r"id|index|unnamed|rating|scanned|digiti[sz]ed|catalogu?ed|sold|published|exported|done"
     r"|reviewed|verified|validated|approved|flagged|favou?rite|onview"
-    r"|(is)?(valid|difficult|truncated|occluded|crowd|groupof|depiction|highlight|publicdomain)"
-    r"|isinside|[xy](min|max|center)?|regioncount"
+    r"|(is)?(valid|difficult|truncated|occluded|publicdomain)"
+    r"|is(crowd|groupof|depiction|inside|highlight)|[xy](min|max|center)|regioncount"
 )
 KEY = re.compile(r"[_ .](?i:id)$|[a-z]I[Dd]$")
 NOT_TAGS = re.compile(
@@ -38,7 +38,7 @@ NOT_TAGS = re.compile(
     r"|date\w*|\w*date|year|time(stamp)?|(created|updated|modified|taken)(at|on)?|headline|alt(text)?"
     r"|photographer|creator|author|artist|annotator|owner|credit(line)?|copyright|rights|licen[cs]e"
     r"|source|camera|make|model|lens|iso|(gps)?(lat|latitude|lon|lng|longitude)|folder|directory"
-    r"|md|sha|hash|checksum|error|leadtime"
+    r"|[xywh]|stars|md|sha|hash|checksum|error|leadtime"
 )
 """Columns of text or numbers that hold no tags. Over ticks, `camera` is a word like any other."""
 
