@@ -1,6 +1,6 @@
 """Putting our keywords into a packet's fields, among those of people."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 
 from tagsmith.photos import xmp
 from tagsmith.photos.keyword_layers import Layer
@@ -43,6 +43,37 @@ def write_keywords(
         kept = [text for text, keyword in entries.items() if without([keyword], gone)]
         added = without(added, (parsed(text, separator) for text in kept))
         xmp.set_values(layer.packet, field, [*kept, *(spelled(k, separator) for k in added)])
+
+
+def track_started_fields(
+    layer: Layer,
+    new: Record,
+    started: list[str],
+    repeated: list[Keyword],
+    outside_xmp: Sequence[str] = (),
+) -> None:
+    """Note the fields that we start in another's packet, and remove them with our last keyword."""
+    old = layer.record
+    if new.keywords:
+        new.started_fields = [*old.started_fields, *started]
+        new.repeated_keywords = without(old.repeated_keywords, layer.stale)
+        new.repeated_keywords += repeated if started else []
+    elif _started_fields_add_nothing(Layer(layer.packet), outside_xmp):
+        for field in old.started_fields:
+            xmp.set_values(layer.packet, field, [])
+
+
+def _started_fields_add_nothing(layer: Layer, outside_xmp: Sequence[str]) -> bool:
+    """Whether they hold only what we repeated there, and that is still found elsewhere."""
+    started = layer.record.started_fields
+    elsewhere: list[Keyword] = [(word,) for word in outside_xmp]
+    for field in KEYWORD_FIELDS.keys() - started:
+        elsewhere += layer.fields[field].values()
+    return not any(
+        without(layer.fields[field].values(), [k[-1:] if field == FLAT else k for k in keywords])
+        for field in started
+        for keywords in (layer.record.repeated_keywords, elsewhere)
+    )
 
 
 def outdated_words(old: Record, own: list[Keyword], new: Record) -> set[str]:

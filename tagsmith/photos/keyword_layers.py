@@ -32,6 +32,8 @@ class Layer:
     def __init__(self, packet: xmp.Element, inherits: Sequence[Keyword] = ()) -> None:
         self.packet, self.inherits, self.record = packet, list(inherits), Record.read(packet)
         self.fields = self._read_fields()
+        self.stale: list[Keyword] = []
+        """People's keywords that they have deleted, but for our repetition of them."""
 
     def own(self) -> list[Keyword]:
         """The keywords that a person put here."""
@@ -40,9 +42,12 @@ class Layer:
     def rejected(self) -> list[Keyword]:
         return [*self.record.rejected, *(tag for tag in self.record.tags if not self.shows(tag))]
 
-    def shows(self, keyword: Keyword) -> bool:
+    def shows(self, keyword: Keyword, but_for: Sequence[str] = ()) -> bool:
         """In every field, since a manager deletes a keyword only from the fields that it knows."""
-        return all(self.lists(field, keyword) for field in KEYWORD_FIELDS)
+        return all(self.lists(field, keyword) for field in self._in_use() if field not in but_for)
+
+    def _in_use(self) -> list[str]:
+        return list(KEYWORD_FIELDS)
 
     def lists(self, field: str, keyword: Keyword) -> bool:
         entries = self.fields[field].values()
@@ -85,10 +90,9 @@ class Inside(Layer):
         """An export may have a sidecar's record, and lack its tags."""
         return super().rejected() if self.record.role == EMBEDDED else []
 
-    def shows(self, keyword: Keyword) -> bool:
+    def _in_use(self) -> list[str]:
         """Few programs that write into photos keep up the fields with levels."""
-        in_use = (field for field, entries in self.fields.items() if entries or field == FLAT)
-        return all(self.lists(field, keyword) for field in in_use)
+        return [field for field, entries in self.fields.items() if entries or field == FLAT]
 
 
 class Sidecar(Layer):
@@ -100,6 +104,7 @@ class Sidecar(Layer):
         if not xmp.is_packet(packet):
             raise TagsmithError(f"{path} is not XMP")
         super().__init__(packet, inherits)
+        self._forget_stale_repetitions()
         is_new_to_us = not (self.record.role or self.record.tags)
         self.tags_from_photo = [
             tag
@@ -107,6 +112,14 @@ class Sidecar(Layer):
             if is_new_to_us and any(self.lists(field, tag) for field in KEYWORD_FIELDS)
         ]
         """Ours, which a manager took from the photo when it made this file."""
+
+    def _forget_stale_repetitions(self) -> None:
+        """A manager does not keep up the fields that we started for other managers."""
+        started, repeated = self.record.started_fields, self.record.repeated_keywords
+        self.stale = [keyword for keyword in repeated if not self.shows(keyword, but_for=started)]
+        for field in started:
+            gone = [keyword[-1:] if field == FLAT else keyword for keyword in self.stale]
+            self.fields[field] = {t: k for t, k in self.fields[field].items() if without([k], gone)}
 
     def keywords(self) -> list[Keyword]:
         return _distinct([*without(self.inherits, self.deleted()), *self.own()])

@@ -24,7 +24,7 @@ class Record:
     copied_properties: dict[str, str] = field(default_factory=dict)
     """The fingerprint of each, as we wrote it."""
     started_fields: list[str] = field(default_factory=list)
-    """The keyword fields that a photo lacked."""
+    """The keyword fields that a photo, or another's sidecar, lacked."""
     repeated_keywords: list[Keyword] = field(default_factory=list)
     """People's, with which we started those fields."""
 

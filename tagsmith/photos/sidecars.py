@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.photos import copies, xmp
-from tagsmith.photos.keyword_fields import write_keywords
+from tagsmith.photos.keyword_fields import track_started_fields, write_keywords
 from tagsmith.photos.keyword_layers import Sidecar
 from tagsmith.photos.keywords import PhotoKeywords
 from tagsmith.photos.record import CREATED, JOINED, Record
@@ -88,6 +88,9 @@ def _update(
         write_keywords(sidecar, own, new, started=started)
         if old.role == CREATED:
             new.copied_properties = copies.refresh(packet, sources, old.copied_properties)
+        else:
+            repeated = [keyword for keyword in own if sidecar.shows(keyword, but_for=started)]
+            track_started_fields(sidecar, new, started, repeated)
         new.write(packet)
     except ValueError as error:
         raise TagsmithError(f"a keyword can't be written to {sidecar.path}: {error}") from error

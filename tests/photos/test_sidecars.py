@@ -41,7 +41,8 @@ def test_an_existing_sidecar_keeps_all_else_through_replacing_and_removing(photo
     for tags in (["cat", "dog"], ["dog", "sea"], []):
         assert write_tags(photo, tags)
         written = fields_of(sidecar)
-        assert [written[name] for name in FIELDS] == [["Ann", *tags]] * 3
+        filed = ["Ann", *tags] if tags else []
+        assert [written[name] for name in FIELDS] == [["Ann", *tags], filed, filed]
         assert (written["Rating"], written["Title"]) == (4, "Harbour")
     assert sorted(path.name for path in photo.parent.iterdir()) == ["photo.jpg", "photo.xmp"]
     assert sidecar.stat().st_mode & 0o777 == 0o640

@@ -1,11 +1,13 @@
 """Tags arrive in their tree, a person's edits come back, and nothing of theirs changes."""
 
+import re
 import shutil
 
 import pytest
 from helpers import picture
 from photo_managers import (
     DESCRIPTION,
+    FIELDS,
     RELEASED,
     darktable,
     darktable_rewrite,
@@ -102,3 +104,21 @@ def test_a_tag_stays_ours_when_bridge_writes_its_path_into_the_flat_list(photo):
     assert said_by_people(photo) == ([HORSE], [])
     write_tags(photo, [])
     assert not sidecar(photo).exists()
+
+
+@pytest.mark.parametrize(
+    ("fields", "separator"), [(["Subject", "HierarchicalSubject"], "|"), (["TagsList"], "/")]
+)
+def test_a_persons_keyword_does_not_live_on_in_a_field_that_we_started(tmp_path, fields, separator):
+    def keep(*keywords):
+        spelled = {"Subject": lambda keyword: keyword[-1], fields[-1]: separator.join}
+        return [f"{field}={spelled[field](keyword)}" for field in fields for keyword in keywords]
+
+    edit(photo := picture(tmp_path / "a.jpg"), *keep(HORSE, ("Pets", "cat"), ("Ann",)))
+    write_tags(photo, [OSLO])
+    edit(photo, *keep(("Animals", "cat"), ("Ann",), OSLO))
+    for tags in ([OSLO], []):
+        assert sorted(said_by_people(photo).keywords) == [("Animals", "cat"), ("Ann",)]
+        write_tags(photo, tags)
+        assert not {"Horse", "Pets"} & set(re.findall(r"\w+", sidecar(photo).read_text()))
+    assert [name for name in FIELDS if fields_of(sidecar(photo))[name]] == fields

@@ -8,7 +8,7 @@ from tagsmith.photos import xmp
 from tagsmith.photos.embedded import packet_of, xmp_content
 from tagsmith.photos.images import opened
 from tagsmith.photos.in_file.rewriting import rewritten
-from tagsmith.photos.keyword_fields import outdated_words, write_keywords
+from tagsmith.photos.keyword_fields import outdated_words, track_started_fields, write_keywords
 from tagsmith.photos.keyword_layers import Inside, Layer
 from tagsmith.photos.keywords import PhotoKeywords
 from tagsmith.photos.record import EMBEDDED, Record
@@ -60,27 +60,9 @@ def _update(layer: Layer, inside: Inside, new: Record) -> set[str]:
     started = [field for field in LIGHTROOMS_FIELDS if new.tags and not layer.fields[field]]
     fields = [field for field in KEYWORD_FIELDS if layer.fields[field] or field in started]
     write_keywords(layer, own, new, fields, started)
-    if new.tags:
-        new.started_fields = [*old.started_fields, *started]
-        new.repeated_keywords = [*old.repeated_keywords, *(own if started else [])]
-    elif _started_fields_add_nothing(Layer(layer.packet), inside.outside_xmp):
-        for field in old.started_fields:
-            xmp.set_values(layer.packet, field, [])
+    track_started_fields(layer, new, started, own, inside.outside_xmp)
     new.write(layer.packet)
     return outdated_words(old, own, new)
-
-
-def _started_fields_add_nothing(layer: Layer, outside_xmp: list[str]) -> bool:
-    """Whether they hold only what we repeated there, and the photo still has that elsewhere."""
-    started = layer.record.started_fields
-    elsewhere: list[Keyword] = [(word,) for word in outside_xmp]
-    for field in KEYWORD_FIELDS.keys() - started:
-        elsewhere += layer.fields[field].values()
-    return not any(
-        without(layer.fields[field].values(), [k[-1:] if field == FLAT else k for k in keywords])
-        for field in started
-        for keywords in (layer.record.repeated_keywords, elsewhere)
-    )
 
 
 def _check_keywords(before: Inside, after: Inside, wanted: Record) -> None:
