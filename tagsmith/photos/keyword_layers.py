@@ -122,7 +122,11 @@ class Sidecar(Layer):
             self.fields[field] = {t: k for t, k in self.fields[field].items() if without([k], gone)}
 
     def keywords(self) -> list[Keyword]:
-        return _distinct([*without(self.inherits, self.deleted()), *self.own()])
+        """One that is filed elsewhere here than in the photo has been moved."""
+        own = self.own()
+        placed = leaves(keyword for keyword in own if len(keyword) > 1)
+        moved = [k for k in self.inherits if word_key(k[-1]) in placed and not self.shows(k)]
+        return _distinct([*without(self.inherits, [*self.deleted(), *moved]), *own])
 
     def own(self) -> list[Keyword]:
         return _by_people(self.fields, [*self.record.keywords, *self.tags_from_photo])

@@ -76,7 +76,7 @@ def test_odd_texts_and_damaged_exif_do_not_stop_tagging(tmp_path):
     cyrillic = ("-charset", "iptc=Cyrillic", "-IPTC:Caption-Abstract=Старая ферма")
     exiftool("-m", *cyrillic, "-IPTC:ObjectName=a\x0bb\x01", photo)
     write_tags(photo, ["cat"])
-    assert description_of(sidecar(photo)) == {"Title": "ab"}
+    assert description_of(sidecar(photo)) == {"Title": "ab", "Description": "Старая ферма"}
 
 
 def test_extended_xmp_is_copied(bare):

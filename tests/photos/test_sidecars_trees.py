@@ -122,3 +122,10 @@ def test_a_persons_keyword_does_not_live_on_in_a_field_that_we_started(tmp_path,
         write_tags(photo, tags)
         assert not {"Horse", "Pets"} & set(re.findall(r"\w+", sidecar(photo).read_text()))
     assert [name for name in FIELDS if fields_of(sidecar(photo))[name]] == fields
+
+
+def test_a_keyword_that_a_manager_moved_in_the_sidecar_is_not_in_two_places(photo):
+    edit(photo, "HierarchicalSubject=Farm|Horse", "Subject=Horse")
+    for tags in ([OSLO], []):
+        write_tags(photo, tags)
+        assert said_by_people(photo) == ([("Farm", "Horse")], [])
