@@ -162,9 +162,8 @@ def _options(given: dict[str, Any]) -> "LabelOptions":
 def _encoding(annotations: "Annotations") -> list[str]:
     if not annotations.code_pages:
         return []
-    words = listing(map(repr, annotations.accented), SHOWN) or "no word has accents"
     return [
-        f"Encoding: {listing(annotations.code_pages)}, since the text isn't Unicode: {words}",
+        f"Encoding: {annotations.encoding}",
         "          if letters are wrong, save it as UTF-8, or say --encoding (Western: cp1252)",
     ]
 

@@ -4,6 +4,8 @@ from bisect import insort
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tagsmith.core.errors import listing
+
 Unlisted = Literal["no", "unknown"]
 ProblemKind = Literal["missing", "unreadable", "repeated", "conflict", "bad label file"]
 
@@ -80,10 +82,13 @@ class Annotations:
         return "a word left off a photo is unknown (if the labels are complete, say --unlisted no)"
 
     @property
-    def accented(self) -> list[str]:
-        """The words that a wrong encoding would spoil."""
-        words = (word for entry in self.entries for word in (*entry.labels, *entry.denied))
-        return [word for word in dict.fromkeys(words) if not word.isascii()]
+    def encoding(self) -> str:
+        """How text that isn't Unicode was read, with the words that would show a mistake."""
+        if not self.code_pages:
+            return ""
+        words = dict.fromkeys(word for e in self.entries for word in (*e.labels, *e.denied))
+        accented = listing((repr(word) for word in words if not word.isascii()), 20)
+        return f"{listing(self.code_pages)}, not Unicode: {accented or 'no word has accents'}"
 
     @property
     def are_keywords(self) -> bool:

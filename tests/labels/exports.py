@@ -114,6 +114,7 @@ CLEAR = {
     "nulls": rows("image,tag1,tag2", "boat,sea", "sea,NULL", r"horse,\N"),
     "a join": "photo_id,path,tag_id,tag\n1,a.jpg,7,boat\n1,a.jpg,8,sea\n2,b.jpg,8,sea\n"
     "3,c.jpg,9,horse\n",
+    "copied from a chat": f"```csv\n{named('{}')}```\n",
     "DOS's end of file": tags("boat; sea") + "\x1a",
     # How images are named
     "addresses": named("https://example.org/my%20photos/{}?w=200"),
@@ -157,6 +158,8 @@ CLEAR = {
     "ticks and row numbers": beside_ticks("id", "0", "1", "2"),
     "ticks and housekeeping": beside_ticks("Reviewed", "1", "1", "0"),
     "two rows of titles": rows("image,Coast,,Farm\n,boat,sea,horse", "1,1,0", "0,1,0", "0,0,1"),
+    "ticks and remarks": beside_ticks("Remarks", "checked", "checked", ""),
+    "a row of dashes": ticks("1", "0").replace("\n", "\n,-,-,-\n", 1),
     "ticks on their side": "word,a.jpg,b.jpg,c.jpg\nboat,1,0,0\nsea,1,1,0\nhorse,0,0,1\n",
 }
 CLEAR = {f"{name}.csv": text for name, text in CLEAR.items()} | {

@@ -77,6 +77,11 @@ def test_words_that_only_look_like_something_else(read, words):
     assert yes(read(tags(*words))) == {name: [w] for name, w in zip(RIGHT, words, strict=True)}
 
 
+def test_words_over_ticks_that_could_be_housekeeping(read):
+    said = read(rows("image,stars,crowd,camera,target", "1,0,1,0", "0,1,0,0", "0,0,0,1"))
+    assert yes(said) == {"a.jpg": ["camera", "stars"], "b.jpg": ["crowd"], "c.jpg": ["target"]}
+
+
 def test_an_entity_holds_no_separator(read):
     assert yes(read(tags("black &amp; white; sea")))["a.jpg"] == ["black & white", "sea"]
 

@@ -9,6 +9,7 @@ from tagsmith import Project, TagsmithError
 from tagsmith.core.text import decode
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
+from tagsmith.project.encodings import with_encodings_kept
 
 Y, N, U = 1, 0, -1
 POLISH = ["koń", "łąka", "żaglówka", "śnieg", "góry", "źrebię", "słońce"]
@@ -115,6 +116,17 @@ def test_the_guess_is_shown_and_init_keeps_to_it(folder):
     assert project.manifest().vocabulary == ["kőr"]
     save(folder, POLISH, "utf-8")
     assert "Encoding" not in run(folder, *command).stdout
+
+
+def test_an_upgraded_project_keeps_reading_western_text_as_it_did(folder):
+    project = Project.create(folder / "p", folder / "photos", save(folder, ["kõr"], "utf-8"))
+    params = project.folder / "params.yaml"
+    assert with_encodings_kept(project.folder, params.read_text()) == params.read_text()
+    western = [word.encode("cp1250").decode("cp1252") for word in POLISH]
+    save(folder, western, "cp1252")
+    assert set(project.manifest().vocabulary) == set(POLISH)
+    params.write_text(with_encodings_kept(project.folder, params.read_text()))
+    assert set(project.manifest().vocabulary) == set(western)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,9 @@ def read(source: LabelSource) -> list[Entry]:
     def read_file(path: Path) -> tuple[list[str], str | None]:
         document = source.json(path)
         try:
-            shapes = [str(shape["label"]) for shape in document["shapes"]]
+            shapes = [
+                str(shape["label"]) for shape in document["shapes"] if shape["label"] is not None
+            ]
             flags = [flag for flag, ticked in (document.get("flags") or {}).items() if ticked]
         except (KeyError, TypeError, AttributeError) as error:
             raise TagsmithError(f"{path} is not a labelme file: it lacks {error}") from error

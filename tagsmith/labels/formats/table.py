@@ -92,7 +92,7 @@ def _read_file(source: LabelSource, path: Path) -> list[Entry]:
 
 def _without_errors(source: LabelSource, table: Table) -> Table:
     """A photo that `tagsmith tag` skipped has no tags, which doesn't mean that none apply."""
-    errors = [column.position for column in table.others if column.title.text == "error"]
+    errors = [column.position for column in table.others if column.title.name == "error"]
     rows = []
     for row in table.rows:
         if errors and (error := row[errors[0]]):

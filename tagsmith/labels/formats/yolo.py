@@ -54,7 +54,7 @@ def _class_names(source: LabelSource, folder: Path) -> dict[str, str] | None:
         text = source.text(path)
         if path.suffix not in (".yaml", ".yml"):
             return {str(number): name for number, name in enumerate(text.strip().splitlines())}
-        if re.search(r"^names\s*:", text, re.MULTILINE):
+        if re.search(r"(^|[\r\n])names\s*:", text):
             try:
                 names = YAML(typ="base").load(text)["names"]  # every value stays text
             except YAMLError as error:

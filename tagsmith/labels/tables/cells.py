@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
@@ -46,7 +47,7 @@ SAMPLE = 500
 @lru_cache(1024)
 def number(cell: str) -> float | None:
     try:
-        value = float(cell.replace(",", ".").removesuffix("%"))
+        value = float(unicodedata.normalize("NFKC", cell).replace(",", ".").removesuffix("%"))
     except ValueError:
         return None
     return value / (100 if cell.endswith("%") else 1) if math.isfinite(value) else None

@@ -20,6 +20,7 @@ SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 JSON_LINES = (".jsonl", ".ndjson")
 DELIMITED = (".csv", ".tsv", ".tab")
 RULE = re.compile(r"[-+=|: ]{3,}|\(\d+ rows?\)")  # drawn by Markdown and SQL shells
+FENCE = re.compile(r"\A```\w*|```\s*\Z")  # around a table that was copied from a chat
 NAME_THEN_TAGS = re.compile(r"(.*?\.[A-Za-z]\w{2,3}):? +(.*)")
 
 
@@ -54,6 +55,7 @@ def candidate_grids(path: Path, options: LabelOptions) -> list[Grid]:
     if suffix == ".parquet":
         return [_parquet(path)]
     text, code_page = read_decoded(path, options.encoding)
+    text = FENCE.sub("", text)
     if suffix in (".json", *JSON_LINES) or re.match(r'\s*(\[\s*)?{\s*"', text):
         grids = [_json(path, text)]
     else:

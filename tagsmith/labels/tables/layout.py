@@ -10,7 +10,7 @@ from typing import Self
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.labels.image_names import ImageIndex, split_named
 from tagsmith.labels.links import image_names
-from tagsmith.labels.tables.cells import Content, content_of
+from tagsmith.labels.tables.cells import NULLS, Content, content_of
 from tagsmith.labels.tables.grids import Grid, Row
 from tagsmith.labels.tables.titles import FOLDER, IMAGE, SPLIT, Title, plain
 from tagsmith.photos.kinds import is_image
@@ -77,6 +77,7 @@ class Table:
             column = fit.index(max(fit))
         header = header or _find_header(grid.rows, column, index)
         header, rows = _below(header, grid.rows, column) if header else (None, grid.rows)
+        rows = [row for row in rows if row[column] or not NULLS.issuperset(filter(None, row.cells))]
         if rows and TOTALS.fullmatch(plain(last := rows[-1][column])) and not index.knows(last):
             rows = rows[:-1]
         return cls(name, header, rows, column, grid.code_page)
@@ -84,7 +85,7 @@ class Table:
     @cached_property
     def is_ours(self) -> bool:
         """Whether `tagsmith tag` wrote it. In JSON Lines, the scores are with the tags."""
-        columns = {column.title.text: column for column in self._columns}
+        columns = {column.title.text.lower(): column for column in self._columns}
         if columns.keys() - {"error"} == {"path", "tags"}:
             return all(cell.startswith('{"') or cell in "{}" for cell in columns["tags"].cells)
         return columns.keys() >= {"path", "tags", "scores", "error"}

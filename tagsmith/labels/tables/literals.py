@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.keyword_paths import path_of
-from tagsmith.labels.tables.cells import number, yes_or_no
+from tagsmith.labels.tables.cells import is_unsure, number, yes_or_no
 
 BRACKETED = re.compile(r"""\[.*\]|{.*}|c?\(['"].*\)|set\(\)|character\(0\)""", re.DOTALL)
 NAME_KEYS = ("name", "label", "tag", "title", "term", "class", "category", "description", "value")
@@ -22,7 +22,7 @@ class Tag(NamedTuple):
     score: float = 1.0
 
 
-def literal_tags(cell: str) -> list[Tag] | None:
+def literal_tags(cell: str, place: str) -> list[Tag] | None:
     """None if the cell is plain text."""
     if not BRACKETED.fullmatch(cell):
         return None
@@ -35,6 +35,8 @@ def literal_tags(cell: str) -> list[Tag] | None:
             return list(_tags(parse(text)))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError):
             continue
+        except TagsmithError as error:
+            raise TagsmithError(f"{place}: {error}") from None
     inside = " ".join(cell[1:-1].splitlines())
     if cell[0] not in "[{" or cell[0] in inside:
         return None
@@ -85,7 +87,7 @@ def _in_object(item: dict[Any, Any]) -> list[Tag]:
     for word, said in item.items():
         if (score := _score(said)) is not None:
             tags.append(Tag(str(word), score))
-        elif said is not None:
+        elif not is_unsure(str(said)):
             raise TagsmithError(
                 f"a tag must be text, or an object with a `name`, not {str(item)[:80]}; "
                 "name another column with --label-column"

@@ -19,7 +19,7 @@ from tagsmith.labels.tables.literals import Tag, literal_tags
 from tagsmith.labels.tables.separators import NONE, choose_separator, split_cell
 from tagsmith.labels.tables.titles import SCORE
 
-ENTITY = re.compile(r"&(amp|quot|apos|lt|gt|#\d{2,5});")
+ENTITY = re.compile(r"&(amp|nbsp|quot|apos|lt|gt|#\d{2,5});")
 TRAILING_SCORE = re.compile(r"(?:: ?|=| \(| )([01]\.\d+|\d{1,3}(?:\.\d+)?%)\)?")
 SCORED = re.compile(rf"(.*[^\s:=(]){TRAILING_SCORE.pattern}")
 LEVEL = " > "
@@ -66,7 +66,8 @@ def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> lis
         for cell in distinct
         if cell not in NULLS
     }
-    literals = {cell: literal_tags(text) for cell, text in texts.items()}
+    place = f"{table.name} column {listing(columns)}"
+    literals = {cell: literal_tags(text, place) for cell, text in texts.items()}
     typed = {cell: text for cell, text in texts.items() if literals[cell] is None}
     spilled = any(len(in_row) > 1 for column in cells for in_row in column)
     separator = source.options.separator or _separator(

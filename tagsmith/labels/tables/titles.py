@@ -26,19 +26,19 @@ VERDICT = re.compile(
 )
 HOUSEKEEPING = re.compile(
     r"id|index|unnamed|rating|scanned|digiti[sz]ed|catalogu?ed|sold|published|exported|done"
-    r"|reviewed|verified|validated|approved|flagged|favou?rite|onview"
+    r"|notes|comments?|remarks?|reviewed|verified|validated|approved|flagged|favou?rite|onview"
     r"|(is)?(valid|difficult|truncated|occluded|publicdomain)"
     r"|is(crowd|groupof|depiction|inside|highlight)|[xy](min|max|center)|regioncount"
 )
 KEY = re.compile(r"[_ .](?i:id)$|[a-z]I[Dd]$")
 NOT_TAGS = re.compile(
     r"(image|photo|file|object)?(id|identifier|no|nr|number|name|width|height|size|format|title"
-    r"|caption|description|notes?|comments?|remarks?|url|link)"
+    r"|caption|description|note|url|link)"
     r"|(accession|inventory|catalog(ue)?|ref(erence)?)(no|nr|number|code)?"
     r"|date\w*|\w*date|year|time(stamp)?|(created|updated|modified|taken)(at|on)?|headline|alt(text)?"
     r"|photographer|creator|author|artist|annotator|owner|credit(line)?|copyright|rights|licen[cs]e"
     r"|source|camera|make|model|lens|iso|(gps)?(lat|latitude|lon|lng|longitude)|folder|directory"
-    r"|[xywh]|stars|md|sha|hash|checksum|error|leadtime"
+    r"|scores?|[xywh]|stars|md|sha|hash|checksum|error|leadtime"
 )
 """Columns of text or numbers that hold no tags. Over ticks, `camera` is a word like any other."""
 
