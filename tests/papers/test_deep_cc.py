@@ -12,9 +12,9 @@ def exact_svm():
     return LinearSVC(tol=1e-9, max_iter=10**5, dual=False)
 
 
-@pytest.mark.parametrize("width", [20, 400], ids=["tall", "wide"])
-def test_weights_are_linear_svcs_and_ignored_cells_are_left_out(width):
-    X, Y = toy_problem(width=width)
+@pytest.mark.parametrize(("images", "width"), [(300, 20), (300, 400), (700, 600)])
+def test_weights_are_linear_svcs_and_ignored_cells_are_left_out(images, width):
+    X, Y = toy_problem(images, width)
     X /= np.sqrt(width)
     Y[:40, 0] = -1
     [linear] = IndependentSVMs(tol=1e-9).fit(X, Y).steps_

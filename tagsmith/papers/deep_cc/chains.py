@@ -8,7 +8,9 @@ on each other: a chain is one matrix [1, features, labels] and a triangular mask
 from typing import Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
+from tagsmith.core.parallel import core_count, threaded
 from tagsmith.core.progress import progress
 from tagsmith.learning.method import Method
 from tagsmith.learning.normalised import Normalised
@@ -16,6 +18,9 @@ from tagsmith.learning.task import Task
 from tagsmith.papers.deep_cc.hinge import fit_svms, principal_axes
 from tagsmith.papers.deep_cc.settings import ChainSettings
 from tagsmith.papers.deep_cc.voting import Chains
+
+AT_ONCE = 2
+"""One chain leaves cores idle between its matrix products; each more copies the features."""
 
 
 class ClassifierChains(Method):
@@ -29,7 +34,7 @@ class ClassifierChains(Method):
         chains: int = 10,
         subset: float = 0.67,
         C: float = 1.0,
-        tol: float = 5e-5,
+        tol: float = 1e-6,
         random_state: int | None = 0,
     ) -> None:
         self.chains = chains
@@ -50,15 +55,17 @@ class ClassifierChains(Method):
         axes = principal_axes(X)
         inputs = np.hstack([np.ones((images, 1)), X @ axes, Y == 1], dtype=np.float32)
         first_label = inputs.shape[1] - labels
-        mask = np.ones((labels, inputs.shape[1]), np.float32)
-        w, weights, bias, links = None, [], [], []
-        for k in progress(range(self.chains), "chains", self.chains):
-            order, rows = self.orders_[k], self.subsets_[k]
+
+        def fit_chain(k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+            mask = np.ones((labels, inputs.shape[1]), np.float32)
             mask[:, first_label:] = places[k] < places[k][:, None]
-            w = fit_svms(inputs[rows], Y[rows], self.C, self.tol, mask, start=w)
-            weights.append(axes @ w[order, 1:first_label].T)
-            bias.append(w[order, 0])
-            links.append(w[order, first_label:][:, order].T)
+            order, rows = self.orders_[k], self.subsets_[k]
+            w = fit_svms(inputs[rows], Y[rows], self.C, self.tol, mask)[order]
+            return axes @ w[:, 1:first_label].T, w[:, 0], w[:, first_label:][:, order].T
+
+        with threadpool_limits(max(1, core_count() // AT_ONCE), "blas"):
+            fitted = threaded(fit_chain, range(self.chains), ahead=AT_ONCE)
+            weights, bias, links = zip(*progress(fitted, "chains", self.chains), strict=True)
         self.steps_ = [Chains(np.stack(weights), np.stack(bias), np.stack(links), places)]
         return self
 

@@ -10,38 +10,77 @@ from typing import Self
 
 import numpy as np
 from numpy import vecdot
+from scipy.linalg import eigh
 
 from tagsmith.core.metrics import UNKNOWN, ratio
 
 MAX_STEPS = 2000
 RESCALE_AT = (0, 2, 5, 12, 30, 100)
+RESCALE_NEAR_THE_OPTIMUM_AT = (0, 30, 100)
+STRONG_COLUMNS = 512
+SKETCH_ROUNDS = ((1e-3, RESCALE_AT), *((tol, RESCALE_NEAR_THE_OPTIMUM_AT) for tol in (1e-5, 1e-7)))
 
 
 def principal_axes(X: np.ndarray) -> np.ndarray:
     """A rotation of the features. It changes no optimum, but halves the steps to reach it."""
     if len(X) < X.shape[1]:
         return np.linalg.svd(X, full_matrices=False)[2].T
-    return np.linalg.eigh(X.T @ X)[1]
+    return eigh(X.T @ X, driver="evd")[1]  # NumPy's would work in float64
 
 
 def fit_svms(
-    X: np.ndarray,
-    Y: np.ndarray,
-    C: float,
-    tol: float,
-    mask: np.ndarray | None = None,
-    start: np.ndarray | None = None,
+    X: np.ndarray, Y: np.ndarray, C: float, tol: float, mask: np.ndarray | None = None
 ) -> np.ndarray:
     """Weights, as labels x columns of X, whose first column must be ones for the intercept.
 
     `mask`, of the result's shape, is 0 where a weight has to stay 0. A label is done, and leaves
     the products, once a step gains less than `tol` of its objective.
     """
-    result = np.zeros((Y.shape[1], X.shape[1]), np.float32) if start is None else start.copy()
-    live = _Problems.begin(X, Y, result, np.ones_like(result) if mask is None else mask)
-    squares = X * X
+    sign = np.ascontiguousarray(np.where(Y == UNKNOWN, 0, 2 * Y - 1).T, np.float32)
+    mask = np.ones((len(sign), X.shape[1]), np.float32) if mask is None else mask
+    start = _sketch(X, sign, C, mask)
+    return _solve(X, _Problems.begin(X, sign, start, mask), C, tol, RESCALE_NEAR_THE_OPTIMUM_AT)
+
+
+def _sketch(X: np.ndarray, sign: np.ndarray, C: float, mask: np.ndarray) -> np.ndarray:
+    """Nearly the weights, from cheap steps on the strongest columns alone.
+
+    In the many weak columns, images are nearly orthogonal. So those give each image some room
+    of its own, as a lower C would. Each round allows for what that left out in the one before.
+    """
+    strength = np.einsum("ij,ij->j", X, X) / len(X)
+    strength[0] = np.inf  # the intercept stays first
+    strong, weak = np.split(np.argsort(-strength, kind="stable"), [STRONG_COLUMNS])
+    narrow, rest, room = X.take(strong, axis=1), X.take(weak, axis=1), float(strength[weak].sum())
+    lower_C, free = 1 / (1 / C + 2 * room), mask.take(strong, axis=1)
+    w, left_out = np.zeros_like(free), np.zeros_like(sign)
+    best, least = np.zeros_like(mask), np.full(len(sign), np.inf)
+    for tol, rescale_at in SKETCH_ROUNDS:
+        problems = _Problems.begin(narrow, sign, w, free)
+        problems.slack -= sign * left_out
+        w = _solve(narrow, problems, lower_C, tol, rescale_at)
+        margins = w @ narrow.T
+        dual = 2 * lower_C * sign * np.maximum(1 - sign * (margins + left_out), 0)
+        weak_w = dual @ rest * mask[:, weak]
+        weak_margins = weak_w @ rest.T
+        left_out = weak_margins - room * dual
+        # Rounds can overshoot for a label that has very many images inside its margin.
+        weights, slack = np.hstack([w, weak_w]), np.abs(sign) - sign * (margins + weak_margins)
+        better = (objective := _objective(weights, np.maximum(slack, 0), C)) < least
+        best[better], least[better] = weights[better], objective[better]
+    return best.take(np.argsort([*strong, *weak]), axis=1)
+
+
+def _objective(w: np.ndarray, violation: np.ndarray, C: float) -> np.ndarray:
+    return np.asarray(vecdot(w, w) / 2 + C * vecdot(violation, violation))
+
+
+def _solve(
+    X: np.ndarray, live: "_Problems", C: float, tol: float, rescale_at: tuple[int, ...]
+) -> np.ndarray:
+    result, squares = live.w.copy(), X * X
     for step in range(MAX_STEPS):
-        if step in RESCALE_AT:
+        if step in rescale_at:
             live.rescale(X, squares, C)
         gain = live.descend(X, C)
         result[live.labels] = live.w
@@ -68,8 +107,7 @@ class _Problems:
     diagonal: np.ndarray
 
     @classmethod
-    def begin(cls, X: np.ndarray, Y: np.ndarray, start: np.ndarray, mask: np.ndarray) -> Self:
-        sign = np.ascontiguousarray(np.where(Y == UNKNOWN, 0, 2 * Y - 1).T, np.float32)
+    def begin(cls, X: np.ndarray, sign: np.ndarray, start: np.ndarray, mask: np.ndarray) -> Self:
         w = start * mask
         slack, zero = np.abs(sign) - sign * (w @ X.T), np.zeros_like(w)
         return cls(np.arange(len(w)), mask, sign, w, slack, zero, zero, zero[:, 0], zero, zero)
@@ -86,7 +124,7 @@ class _Problems:
     def descend(self, X: np.ndarray, C: float) -> np.ndarray:
         """Take one step, and return the share of each objective that it gained."""
         violation = np.maximum(self.slack, 0)
-        objective = vecdot(self.w, self.w) / 2 + C * vecdot(violation, violation)
+        objective = _objective(self.w, violation, C)
         gradient = (self.w - 2 * C * ((self.sign * violation) @ X)) * self.mask
         scaled = (gradient - self.centre * gradient[:, :1]) / self.diagonal
         scaled[:, 0] -= vecdot(self.centre, scaled)
