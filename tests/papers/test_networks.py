@@ -11,7 +11,7 @@ from tagsmith import TagsmithError
 from tagsmith.encoders import accelerated
 from tagsmith.encoders.backbones import find_weights, load_network
 from tagsmith.encoders.embedding import embed, run_graph
-from tagsmith.encoders.networks import TimmBody, parameter_count
+from tagsmith.encoders.networks import Normalise, TimmBody, parameter_count
 from tagsmith.papers.cm_supplement.costs import costs
 from tagsmith.papers.cm_supplement.networks import DoubleChannel, cm_supplement, plain_cnn, rarity
 from tagsmith.papers.training.examples import Examples, random_view
@@ -33,6 +33,15 @@ def test_each_switch_changes_the_network(switch):
     whole, without = (costs(cm_supplement(4, **s), 256, 2) for s in ({}, {switch: False}))
     assert whole["multiply_adds"] != without["multiply_adds"]
     assert (whole["layers"] == without["layers"]) == (switch == "dilation")
+
+
+def test_cm_supplement_computes_the_papers_dilated_convolutions():
+    network, pixels = cm_supplement(4), torch.randint(255, (2, 256, 256, 3), dtype=torch.uint8)
+    maps = Normalise()(pixels)
+    for layer, stride in ((network.conv1, 4), (network.conv2, 2)):
+        z = nn.functional.conv2d(maps, layer.weight, layer.bias, stride, dilation=2)
+        maps = nn.functional.elu(torch.cat([z, -z], dim=1))
+    torch.testing.assert_close(network[:5](pixels), maps)
 
 
 def test_multiply_adds_and_memory_of_the_plain_cnn():

@@ -11,9 +11,22 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tagsmith.encoders.networks import Normalise
+from tagsmith.encoders.networks import IMAGENET_MEAN, IMAGENET_STD, Normalise
 
 SIZE = 256
+
+
+class Pixels(Normalise):
+    """Every `gap`th row and column, normalised. By whole rows, that is several times quicker."""
+
+    def __init__(self, gap: int = 1) -> None:
+        super().__init__(IMAGENET_MEAN * (SIZE // gap), IMAGENET_STD * (SIZE // gap))
+        self.gap = gap
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        rows = pixels[:, :: self.gap, :: self.gap].flatten(2).float()
+        planes = ((rows - self.mean) / self.std).unflatten(2, (-1, 3)).permute(0, 3, 1, 2)
+        return planes.contiguous() if planes.is_mps else planes  # see accelerated.memory_format
 
 
 class Supplement(nn.Module):
@@ -43,14 +56,18 @@ def cm_supplement(
     supplement: bool = True,
     inception: bool = True,
 ) -> nn.Module:
-    """Table 4. The paper's 10 x 1 x 256 can't come from a square image, so we pool to 3 x 3."""
+    """Table 4. The paper's 10 x 1 x 256 can't come from a square image, so we pool to 3 x 3.
+
+    With an even stride, a kernel dilated by 2 reads only its input's even rows and columns. So
+    the odd ones are never computed, and plain kernels give the dilated ones' output.
+    """
     gap, widening = 2 if dilation else 1, 2 if supplement else 1
     activation = Supplement if supplement else nn.ELU
     return _named(
-        normalise=Normalise(),
-        conv1=nn.Conv2d(3, 20, 10, stride=4, dilation=gap),
+        normalise=Pixels(gap),
+        conv1=nn.Conv2d(3, 20, 10, stride=4),
         activation1=activation(),
-        conv2=nn.Conv2d(20 * widening, 40, 5, stride=2, dilation=gap),
+        conv2=nn.Conv2d(20 * widening, 40, 5, stride=2 // gap),
         activation2=activation(),
         conv3=nn.Conv2d(40 * widening, 60, 5),
         activation3=nn.ELU(),
@@ -89,7 +106,7 @@ def _channel(
     labels: int, dropout: float, first_kernel: int, third_kernel: int, pooled: int
 ) -> nn.Module:
     return _named(
-        normalise=Normalise(),
+        normalise=Pixels(),
         conv1=nn.Conv2d(3, 20, first_kernel, stride=4),
         activation1=nn.ReLU(),
         conv2=nn.Conv2d(20, 40, 5, stride=2),

@@ -136,8 +136,9 @@ class Trainer:
         return round(mean_average_precision(self.targets[rows], scores), 5)
 
     def _mixed_precision(self) -> AbstractContextManager[object]:
+        half = _quick_half(self.device)
         # A replayed step has to cast the weights again, so the casts can't be cached.
-        return torch.autocast(self.device, torch.float16, self.device == "cuda", False)
+        return torch.autocast(self.device, half, half is not None, cache_enabled=False)
 
     def _train_epoch(self, epoch: int, gradients: Callable[[Tensor, Tensor], Tensor]) -> float:
         settings, device = self.settings, self.device
@@ -205,3 +206,10 @@ class Trainer:
 
     def _stateful(self) -> dict[str, Any]:
         return {"network": self.network, "optimizer": self.optimizer, "scaler": self.scaler}
+
+
+def _quick_half(device: str) -> torch.dtype | None:
+    """The 16-bit type that the device has instructions for."""
+    if device == "cpu" and torch.cpu._is_avx512_bf16_supported():
+        return torch.bfloat16
+    return torch.float16 if device == "cuda" else None
