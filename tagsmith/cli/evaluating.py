@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import BadParameter, Context, Exit, Option
 
 from tagsmith.cli import labelling
+from tagsmith.cli.options import Precision, Recall
 from tagsmith.cli.tagging import SOME_SKIPPED, Device
-from tagsmith.cli.tradeoff import Precision, Recall
 from tagsmith.core.progress import printable, say
 
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from tagsmith.cli.options import Precision, Recall
 from tagsmith.cli.tagging import Model
-from tagsmith.cli.tradeoff import Precision, Recall
 from tagsmith.core.progress import say
 
 

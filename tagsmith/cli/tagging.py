@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 import typer
 from typer import Argument, Option
 
-from tagsmith.cli.tradeoff import Precision, Recall
+from tagsmith.cli.options import Precision, Recall
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import printable, progress, say
 from tagsmith.photos.s3 import is_s3

@@ -66,6 +66,8 @@ class Bundle(Settings):
     vocabulary: list[str]
     places: dict[str, list[str]] = {}
     """The levels of the words that have a place in the user's keyword tree, from its root."""
+    synonyms: dict[str, str | None] = {}
+    """The project's, by which `evaluate` reads labels."""
     encoders: list[Encoder]
     steps: list[str]
     """What turns the encoders' vectors into probabilities. The arrays are in `HEAD`."""

@@ -7,7 +7,7 @@ from tagsmith.core.progress import say
 
 MORE = (
     "In tagsmith's source, `pip install .` adds everything, and `pip install './lite[EXTRA]'` one "
-    "of descriptions, embed, jxl, mlflow, parquet and s3"
+    "of descriptions, embed, evaluate, jxl, mlflow, parquet and s3"
 )
 
 

@@ -42,6 +42,8 @@ class Manifest:
     """What some words mean, where the word alone doesn't say."""
     word_targets: dict[str, Target] = field(default_factory=dict)
     """The precision or recall that some words should reach."""
+    synonyms: dict[str, str | None] = field(default_factory=dict)
+    """Those by which the labels were respelt."""
     places: dict[str, list[str]] = field(default_factory=dict)
     """The levels of the words that have a place in the user's keyword tree, from its root."""
 
@@ -135,6 +137,7 @@ class Manifest:
         table.attrs = {"vocabulary": self.vocabulary, "open_words": self.open_words}
         table.attrs["word_targets"] = {w: dict(target) for w, target in self.word_targets.items()}
         table.attrs |= {"descriptions": self.descriptions, "places": self.places}
+        table.attrs["synonyms"] = self.synonyms
         with atomic(path) as temporary:
             table.to_parquet(temporary)
 

@@ -50,6 +50,7 @@ def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Pa
         open_words=[word for word in vocabulary if word not in in_files],
         descriptions=_respelt(settings.descriptions, collection.spelling),
         word_targets=_respelt(settings.targets, collection.spelling),
+        synonyms=settings.synonyms,
         places=collection.spelling.places(vocabulary),
     )
 

@@ -33,6 +33,7 @@ def describe(method: str, trained: Trained, manifest: Manifest, settings: dict[s
         method=method,
         vocabulary=manifest.vocabulary,
         places=manifest.places,
+        synonyms=manifest.synonyms,
         thresholds=Thresholds(
             best_f1=[tradeoff.best_f1 for tradeoff in tradeoffs.values()],
             precision=_precision_thresholds(known, cells, scores),

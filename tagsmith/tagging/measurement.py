@@ -58,7 +58,8 @@ class Measurement:
     @cached_property
     def words(self) -> dict[str, dict[str, Any]]:
         """The figures of each word that occurs, the worst first."""
-        counts, words = self._counts(self.tags), {}
+        counts = self._counts(self.tags)
+        words: dict[str, dict[str, Any]] = {}
         for k, figures in metrics.by_word(self.targets, self.scores, self.tags).items():
             true, given, right = (int(c[0, k]) for c in (counts.true, counts.given, counts.right))
             cases = {"ap": true, "precision": given, "recall": true}

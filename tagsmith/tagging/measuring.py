@@ -88,7 +88,7 @@ def measure(scorer: Scorer, rule: Rule, images: Sequence[Any], truth: Annotation
 
 def _targets(bundle: Bundle, truth: Annotations) -> tuple[np.ndarray, list[str]]:
     """Photos x the bundle's words, and the labels that are none of those."""
-    spelling = Spelling.among(bundle.vocabulary, bundle.places, labels=labels_in(truth))
+    spelling = Spelling.among(bundle.vocabulary, bundle.places, bundle.synonyms, labels_in(truth))
     column = {word: number for number, word in enumerate(bundle.vocabulary)}
     rest = 0 if truth.unlisted == "no" or truth.are_keywords else metrics.UNKNOWN
     targets = np.full((len(truth.entries), len(column)), rest, np.int8)

@@ -7,22 +7,20 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import typer
-from helpers import STORED, run
+from helpers import STORED, editing_params, run
 from PIL import Image
 from scipy.stats import binomtest
 from sklearn import metrics
 from typer.testing import CliRunner
 
 from tagsmith import Project, Tagger, TagsmithError
-from tagsmith.cli.evaluating import evaluate
+from tagsmith.cli import app
 from tagsmith.evaluation.paired import Comparison
 from tagsmith.tagging.measurement import Measurement
 
 
 def command(*arguments, status=0):
-    (app := typer.Typer()).command()(evaluate)
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(app, ["evaluate", *map(str, arguments)], catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 
@@ -80,7 +78,7 @@ def test_two_models_are_compared_on_the_words_that_both_have(site):
 
 def test_a_model_is_no_better_than_itself(site):
     shown = command("--model", site.good, "--model", site.good, *on(site)).stdout
-    assert "+0.0 (+0.0 to +0.0)" in shown
+    assert "+0.0 (95%: +0.0 to +0.0)" in shown
     assert "better" not in shown
 
 
@@ -123,6 +121,16 @@ def test_it_warns_of_training_photos_under_any_name_and_of_words_that_a_side_lac
     assert (unseen["photos"], unseen["trained_on"]) == (80 + len(held_out), [])
 
 
+def test_labels_are_read_with_the_synonyms_that_the_model_was_trained_with(make_project, tmp_path):
+    project = make_project()
+    with editing_params(project.folder) as params:
+        params["datasets"]["images"]["synonyms"] = {"boat": "ship", "stars": None}
+    project.train().save(tmp_path / "bundle")
+    figures = Tagger.load(tmp_path / "bundle").evaluate(tmp_path / "photos", tmp_path / "tags.csv")
+    assert (figures["only_in_labels"], figures["only_in_model"]) == ([], [])
+    assert "ship" in figures["words"]
+
+
 def test_labels_in_another_language_are_refused(site, tmp_path):
     (tmp_path / "de.csv").write_text("image,tags\n" + "".join(f"{n},Boot\n" for n in site.truth))
     with pytest.raises(TagsmithError, match="share no word"):
@@ -141,20 +149,8 @@ def test_a_bundle_of_the_first_release_is_measured_and_says_what_it_cannot_know(
     assert "can't tell which photos it trained on" in figures["warnings"][0]
 
 
-def test_it_needs_no_torch_dvc_or_mlflow(site, tmp_path):
-    program = (
-        "import sys, typer\n"
-        "sys.modules.update(dict.fromkeys(['torch', 'dvc', 'mlflow', 'sklearn', 'matplotlib']))\n"
-        "from tagsmith.cli.evaluating import evaluate\n"
-        "typer.run(evaluate)"
-    )
-    arguments = (
-        "--model",
-        site.poor,
-        "--model",
-        site.good,
-        *on(site),
-        "--report",
-        tmp_path / "r.html",
-    )
-    assert "mAP" in run(".", sys.executable, "-c", program, *arguments).stdout
+def test_it_needs_none_of_the_packages_for_training(site, tmp_path):
+    absent = ["torch", "dvc", "mlflow", "sklearn", "pandas", "matplotlib", "onnx", "filelock"]
+    program = f"import sys; sys.modules.update(dict.fromkeys({absent})); import tagsmith.__main__"
+    options = "--model", site.poor, "--model", site.good, "--report", tmp_path / "two.html"
+    assert "mAP" in run(".", sys.executable, "-c", program, "evaluate", *options, *on(site)).stdout
