@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 import typer
 from typer import Argument, Option
 
-from tagsmith.cli.options import Precision, Recall
+from tagsmith.cli.options import Exclude, Precision, Recall
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.progress import printable, progress, say
 from tagsmith.photos.s3 import is_s3
 
 if TYPE_CHECKING:
     from tagsmith.photos.places import Place
+    from tagsmith.photos.walking import Finder
     from tagsmith.tagging.tagger import Tagged, Tagger
 
 SOME_SKIPPED = 3
@@ -32,6 +33,7 @@ Cluster = Annotated[
 def tag(
     paths: Annotated[list[str], Argument(help="Image files or folders, here or at s3://.")],
     model: Model,
+    exclude: Exclude = None,
     top: Annotated[int | None, Option(help="Give each image its K best tags.", metavar="K")] = None,
     precision: Precision = None,
     recall: Recall = None,
@@ -61,11 +63,11 @@ def tag(
     if (xmp or embed) and any(map(is_s3, paths)):
         raise TagsmithError(f"--{'xmp' if xmp else 'embed'} can't write to S3; use --output")
     tagger = _load(model, cluster=cluster, device=device, thorough=thorough)
-    files = _files([_place(path) for path in paths])
+    files, finder = _files([_place(path) for path in paths], exclude)
     for caution in tagger.cautions(top=top, precision=precision, recall=recall):
         say(f"note: {caution}")
     results = tagger.stream(files, top=top, precision=precision, recall=recall)
-    writer = TagWriter(tagger.bundle.places, xmp=xmp, embed=embed)
+    writer = TagWriter(tagger.bundle.places, finder.twins, xmp=xmp, embed=embed)
     if (xmp or embed) and not dry_run:
         results = map(writer, results)
     if output and output.exists() and not dry_run:
@@ -78,6 +80,7 @@ def tag(
             write_results(tally.of(results), format, output, stdout)
     if writer.beside:
         say(f"Sidecars took the tags of {writer.beside:,} images that are not JPEG, PNG or TIFF.")
+    _say_what_else(finder)
     tally.finish("Wrote nothing, but would have tagged" if dry_run else "Tagged")
 
 
@@ -90,6 +93,7 @@ def search(
     like: Annotated[
         list[Path] | None, Option(help="A photo to be like.", metavar="PHOTO", dir_okay=False)
     ] = None,
+    exclude: Exclude = None,
     top: Annotated[int, Option(help="How many images to list.", min=1)] = 20,
     device: Device = "auto",
     cluster: Cluster = None,
@@ -99,24 +103,26 @@ def search(
         raise TagsmithError(f"{folder} is not a folder; the folder comes first, then the words")
     with _stdout_to_ourselves():
         tagger = _load(model, cluster=cluster, device=device)
-        ranking = tagger.search(folder, words or [], like=like or [], top=top)
-    if not ranking.matches and not ranking.skipped:
-        raise TagsmithError(f"there are no images in {folder}")
+        files, finder = _files([_place(folder)], exclude)
+        ranking = tagger.search(files, words or [], like=like or [], top=top)
     for path, score in ranking.matches:
         print(f"{score:.3f}  {printable(path)}")
     for result in ranking.skipped:
         say(f"skipped {result.path}: {result.error}")
+    _say_what_else(finder)
     if ranking.skipped:
         raise typer.Exit(SOME_SKIPPED)
 
 
-def untag(paths: Annotated[list[Path], Argument(help="Image files or folders.")]) -> None:
+def untag(
+    paths: Annotated[list[Path], Argument(help="Image files or folders.")], exclude: Exclude = None
+) -> None:
     """Remove the tags that `tag --xmp` or `tag --embed` wrote. People's keywords stay."""
     from tagsmith.tagging.tag_writer import TagWriter
     from tagsmith.tagging.tagger import Tagged
 
-    clear = TagWriter({}, xmp=True, embed=True)
-    tally = _Tally(len(files := _files(paths)))
+    files, finder = _files(paths, exclude)
+    clear, tally = TagWriter({}, finder.twins, xmp=True, embed=True), _Tally(len(files))
     for _ in tally.of(clear(Tagged(str(path))) for path in files):
         pass
     tally.finish("Cleared")
@@ -164,15 +170,26 @@ def _place(typed: str) -> Path | str:
     return typed if is_s3(typed) else Path(typed)  # a Path would fold the address's two slashes
 
 
-def _files(paths: Sequence[Path | str]) -> list["Place"]:
+def _files(
+    paths: Sequence[Path | str], exclude: list[str] | None
+) -> tuple[list["Place"], "Finder"]:
     """Listed once, at the start, so that a file which then vanishes is missed."""
-    from tagsmith.photos.walking import image_files
+    from tagsmith.photos.walking import Finder
 
     if len(paths) == 1 and isinstance(paths[0], Path) and not paths[0].exists():
         raise TagsmithError(f"{paths[0]} does not exist")
-    if not (files := list(image_files(paths))):
-        raise TagsmithError(f"there are no images in {', '.join(map(str, paths))}")
-    return files
+    finder = Finder(exclude or ())
+    if not (files := list(finder.photos(paths))):
+        only = f", only {left_out}" if (left_out := str(finder.left_out)) else ""
+        raise TagsmithError(f"there are no images in {', '.join(map(str, paths))}{only}")
+    return files, finder
+
+
+def _say_what_else(finder: "Finder") -> None:
+    if twins := sum(map(len, finder.twins.values())):
+        say(f"RAW files counted as one photo with a twin of their name: {twins:,}.")
+    if left_out := str(finder.left_out):
+        say(f"Left out {left_out}.")
 
 
 def _with_none_missing(results: Iterable["Tagged"], output: Path) -> Iterator["Tagged"]:

@@ -4,21 +4,17 @@ import os
 from itertools import product
 from pathlib import Path
 
-from tagsmith.photos.walking import SUFFIXES
+from tagsmith.photos.kinds import RAW_SUFFIXES, SUFFIXES, is_raw, suffix_of
 
-RAW_SUFFIXES = frozenset(
-    ".3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .fff .gpr .iiq .kdc .mef .mos .mrw .nef .nrw "  # noqa: SIM905
-    ".orf .ori .pef .raf .raw .rw2 .rwl .sr2 .srf .srw .x3f".split()
-)
 RAW_SPELLINGS = {
     "".join(letters)
-    for suffix in RAW_SUFFIXES
+    for suffix in RAW_SUFFIXES | {".gpr"}  # GoPro's, which LibRaw can't read
     for letters in product(*zip(suffix, suffix.upper(), strict=True))
 }
 
 
 def sidecars_of(photo: Path) -> list[Path]:
-    """Those that exist: `photo.jpg.xmp` first, then `photo.xmp` unless that is a RAW file's."""
+    """Those that exist: `photo.jpg.xmp` first, then `photo.xmp` unless that is another file's."""
     own, short = _existing(str(photo)), short_sidecar(photo)
     if short and _belongs_to_another(photo):
         short = None
@@ -30,11 +26,20 @@ def short_sidecar(photo: Path) -> Path | None:
     return _existing(os.path.splitext(photo)[0])
 
 
-def sidecar_for(photo: Path, existing: list[Path]) -> Path:
-    """The one that takes the tags."""
+def sidecars_for(photo: Path, existing: list[Path]) -> list[Path]:
+    """Those that take the tags.
+
+    Lightroom reads a RAW file's `photo.xmp`, and darktable its `photo.CR2.xmp`. Those that exist
+    show which is in use.
+    """
+    own = Path(f"{photo}.xmp")
+    if is_raw(photo):
+        return existing or (
+            [own] if _belongs_to_another(photo) else [own, photo.with_suffix(".xmp")]
+        )
     if existing and (existing[0].stem == photo.name or not _has_namesake(photo)):
-        return existing[0]
-    return Path(f"{photo}.xmp")
+        return existing[:1]
+    return [own]
 
 
 def _existing(base: str) -> Path | None:
@@ -42,10 +47,13 @@ def _existing(base: str) -> Path | None:
 
 
 def _belongs_to_another(photo: Path) -> bool:
-    """To a RAW file, or to `a.jpg` if the photo is `a.jpg.png`."""
-    base = os.path.splitext(photo)[0]
+    """To a RAW file, or to `a.jpg` if the photo is `a.jpg.png`. A DNG yields to its original."""
+    base, own = os.path.splitext(photo)[0], suffix_of(photo)
+    rivals = (
+        [] if is_raw(photo) and own != ".dng" else [s for s in RAW_SPELLINGS if s.lower() != own]
+    )
     # Asking for each name is quicker than listing a large folder for each photo.
-    return os.path.isfile(base) or any(os.access(base + s, os.F_OK) for s in RAW_SPELLINGS)
+    return os.path.isfile(base) or any(os.access(base + s, os.F_OK) for s in rivals)
 
 
 def _has_namesake(photo: Path) -> bool:

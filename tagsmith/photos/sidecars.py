@@ -11,7 +11,7 @@ from tagsmith.photos.keyword_layers import Sidecar
 from tagsmith.photos.keywords import PhotoKeywords
 from tagsmith.photos.record import CREATED, JOINED, Record
 from tagsmith.photos.replacing import replace, retried
-from tagsmith.photos.sidecar_files import short_sidecar, sidecar_for, sidecars_of
+from tagsmith.photos.sidecar_files import short_sidecar, sidecars_for, sidecars_of
 from tagsmith.photos.spelling import Keyword, Tag, filed, other_than, without, word_key
 
 START_IN_0_1_0 = (
@@ -27,7 +27,8 @@ def write_tags(photo: Path, tags: Sequence[Tag], insisted: Sequence[Tag] = ()) -
     A tag that a person deleted stays deleted, unless it is `insisted` on.
     """
     existing = sidecars_of(photo)
-    read = PhotoKeywords(photo, [sidecar_for(photo, existing), *existing])
+    takers = sidecars_for(photo, existing)
+    read = PhotoKeywords(photo, [*takers, *existing])
     inside, (main, *others) = read.inside.packet, read.sidecars
     sources = [inside, *(sidecar.packet for sidecar in others)]
     others += _tagged_by_mistake(photo, existing)
@@ -37,13 +38,14 @@ def write_tags(photo: Path, tags: Sequence[Tag], insisted: Sequence[Tag] = ()) -
     # The main one goes first, as it takes over the rejections of the others.
     changed = [_update(main, photo, sources, welcome, rejected)]
     for other in others:
-        changed.append(_update(other, photo, [inside], [], read.rejected([other], insisted)))
+        given = welcome if other.path in takers else []
+        changed.append(_update(other, photo, [inside], given, read.rejected([other], insisted)))
     return any(changed)
 
 
 def our_tags(photo: Path) -> list[Keyword]:
     """The tags that tagsmith last wrote to a photo's sidecars."""
-    return [tag for path in sidecars_of(photo) for tag in Sidecar(path).record.tags]
+    return list(dict.fromkeys(t for path in sidecars_of(photo) for t in Sidecar(path).record.tags))
 
 
 def _tagged_by_mistake(photo: Path, its_own: list[Path]) -> list[Sidecar]:

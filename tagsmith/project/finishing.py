@@ -21,10 +21,11 @@ from tagsmith.core.hashing import file_hash
 from tagsmith.core.programs import own_path
 from tagsmith.labels.answers import Answer, read_answers
 from tagsmith.labels.collection import survey_folder
-from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.vocabulary import Spelling
 from tagsmith.photos.in_file.tags import embed_tags, embedded_tags
+from tagsmith.photos.inventory import survey
 from tagsmith.photos.keyword_layers import Inside
+from tagsmith.photos.kinds import is_image
 from tagsmith.photos.sidecar_files import sidecars_of
 from tagsmith.photos.sidecars import our_tags, write_tags
 from tagsmith.photos.spelling import Tag
@@ -128,7 +129,7 @@ class Finishing:
         if not (previewed := self.previewed):
             raise TagsmithError("the model or the answers have changed; preview the tags again")
         self.space.require_images()
-        places = previewed["places"]
+        places, index = previewed["places"], self.space.index()
         spelling = Spelling.among(list(places), places, self.space.settings.synonyms)
         yeses: dict[str, list[Answer]] = defaultdict(list)
         for answer in read_answers(self.space.answers):
@@ -140,11 +141,18 @@ class Finishing:
         with self._kept("earlier-tags.jsonl").open("a", buffering=1) as earlier:
 
             def write_one(path: str, identity: str, tags: list[str]) -> bool:
-                photo = self.space.images / path
+                photo, *twins = index.files_of(path)
                 inside = [embedded_tags(photo)] if embed else []
                 print("\n" + json.dumps([path, identity, our_tags(photo), *inside]), file=earlier)
-                insisted = placed(spelling.of_all(_said_since_edited(photo, yeses[identity])))
-                return give_tags(photo, placed(tags), insisted, xmp=not embed, embed=embed)
+                for twin in index.twins.get(path, ()):
+                    [facts] = survey([raw := index.folder / twin], quick=True)
+                    print("\n" + json.dumps([twin, facts.identity, our_tags(raw)]), file=earlier)
+                insisted = placed(
+                    spelling.of_all(_said_since_edited([photo, *twins], yeses[identity]))
+                )
+                return give_tags(
+                    photo, placed(tags), insisted, xmp=not embed, embed=embed, twins=twins
+                )
 
             yield from _each(_rows(self._kept("preview.jsonl")), write_one)
 
@@ -158,8 +166,10 @@ class Finishing:
 
         @cache
         def moved_to() -> dict[str, str]:
-            new = [path for path in ImageIndex(root).images if path not in earliest]
-            return {facts.identity: path for path, facts in survey_folder(root, new).items()}
+            new = [
+                path for path in filter(is_image, self.space.index().files) if path not in earliest
+            ]
+            return {f.identity: path for path, f in survey_folder(root, new, quick=True).items()}
 
         def restore(path: str, identity: str, tags: list[Tag]) -> bool:
             if (now := path if (root / path).exists() else moved_to().get(identity)) is None:
@@ -209,9 +219,10 @@ def _each(rows: list[Any], write: Callable[[str, str, list[Any]], bool]) -> Iter
     yield f"Changed the tags of {changed:,} photos."
 
 
-def _said_since_edited(photo: Path, answers: list[Answer]) -> list[str]:
+def _said_since_edited(twins: list[Path], answers: list[Answer]) -> list[str]:
     """A tag that was deleted in a photo manager comes back only for a yes that came later."""
-    files = [*sidecars_of(photo), *([photo] if answers and Inside(photo).rejected() else [])]
+    files = [sidecar for photo in twins for sidecar in sidecars_of(photo)]
+    files += [photo for photo in twins if answers and Inside(photo).rejected()]
     edited = max((path.stat().st_mtime for path in files), default=0)
     return [a.word for a in answers if datetime.fromisoformat(a.time).timestamp() > edited]
 

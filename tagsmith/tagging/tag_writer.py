@@ -13,6 +13,8 @@ from tagsmith.tagging.tagger import Tagged
 @dataclass
 class TagWriter:
     places: Mapping[str, Sequence[str]]
+    twins: Mapping[str, Sequence[str]]
+    """The RAW files that some images stand for."""
     xmp: bool
     embed: bool
     beside: int = 0
@@ -23,9 +25,11 @@ class TagWriter:
         if result.error:
             return result
         photo, tags = Path(result.path), [self.places.get(word, word) for word in result.tags]
+        twins = list(map(Path, self.twins.get(result.path, ())))
         try:
-            give_tags(photo, tags, xmp=self.xmp, embed=self.embed)
-            self.beside += bool(tags) and self.embed and not can_hold_tags(photo)
+            give_tags(photo, tags, xmp=self.xmp, embed=self.embed, twins=twins)
+            if tags and self.embed:
+                self.beside += len(twins) + (not can_hold_tags(photo))
         except (TagsmithError, OSError) as error:
             return replace(result, error=f"left alone: {error}")
         return result
