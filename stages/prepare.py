@@ -25,6 +25,8 @@ def main(space: Workspace) -> None:
     say(f"{space.name}: {len(manifest)} images ({sizes}), {len(manifest.vocabulary)} labels")
     for note in collection.annotations.notes:
         say(note)
+    if encoding := collection.annotations.encoding:
+        say(f"read as {encoding}")
     if left_out := collection.annotations.left_out:
         say(f"left out {left_out}")
     for kind, count in Counter(problem.kind for problem in problems).items():

@@ -16,17 +16,25 @@ NAME = "labels.jsonl"
 
 
 @contextmanager
-def as_file(labels: Any, *images: Path) -> Iterator[Path | None]:
-    """A path as it is. Anything else as JSON Lines, so that it is read like any other table."""
-    if labels is None or isinstance(labels, str | os.PathLike):
-        yield None if labels is None else Path(labels).expanduser()
+def as_files(labels: Any, *images: Path) -> Iterator[list[Path]]:
+    """Paths as they are. Anything else as JSON Lines, so that it is read like any other table."""
+    if (paths := paths_in(labels)) is not None:
+        yield paths
         return
     folders = named(images)
     with TemporaryDirectory() as scratch:
         rows = ({key: _below(folders, cell) for key, cell in row.items()} for row in _rows(labels))
         lines = (json.dumps(row, ensure_ascii=False, default=_plain) + "\n" for row in rows)
         (file := Path(scratch, NAME)).write_text("".join(lines), encoding="utf-8")
-        yield file
+        yield [file]
+
+
+def paths_in(labels: Any) -> list[Path] | None:
+    """None if the labels themselves were handed over."""
+    several = labels if isinstance(labels, list | tuple) else [] if labels is None else [labels]
+    if all(isinstance(path, str | os.PathLike) for path in several):
+        return [Path(path).expanduser() for path in several]
+    return None
 
 
 def _below(folders: Mapping[str, Path], cell: Any) -> Any:
@@ -51,9 +59,7 @@ def _rows(labels: Any) -> list[dict[str, Any]]:
             for path, words in labels.items()
         ]
     if not hasattr(labels, "columns"):
-        raise TagsmithError(
-            f"labels are a path, a DataFrame or a dict, not {type(labels).__name__}"
-        )
+        raise TagsmithError(f"labels are paths, a DataFrame or a dict, not {type(labels).__name__}")
     table = labels if labels.index.dtype.kind == "i" else labels.copy().reset_index(names="image")
     return list(
         table.astype(object).where(table.notna(), None).rename(columns=str).to_dict("records")

@@ -13,7 +13,7 @@ from tagsmith.core.words import split_words
 from tagsmith.datasets.preparation import build_manifest, require_words
 from tagsmith.fusion.completion import SUGGESTED_FROM, completions
 from tagsmith.labels.annotations import Unlisted
-from tagsmith.labels.in_memory import as_file
+from tagsmith.labels.in_memory import as_files, paths_in
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.selection import Folders, Selection
 from tagsmith.learning.cells import Cells
@@ -53,20 +53,21 @@ class Project:
         """Make a project in a new or empty folder, as `tagsmith init` does.
 
         `images` is a folder or several, and `exclude` has patterns to leave out of them.
-        `labels` is a label file or folder, a DataFrame laid out as a table of labels would be, or
-        a dict from photos' paths to their words. Without it, labels are sought in `images`.
+        `labels` is a label file or folder, or several; a DataFrame laid out as a table of labels
+        would be; or a dict from photos' paths to their words. Without it, they are sought in
+        `images`.
         """
         if unlisted not in (None, "no", "unknown"):
             raise TagsmithError(f"unlisted is {unlisted!r}; choose 'no' or 'unknown'")
         photos = Selection.of(images, exclude)
-        with as_file(labels, *photos.folders.values()) as file:
+        with as_files(labels, *photos.folders.values()) as files:
             own = OwnImages(
                 photos,
-                [file] if file else [],
+                files,
                 LabelOptions(unlisted=unlisted),
                 split_words(words) if isinstance(words, str) else list(words),
                 preset,
-                copy_labels=not isinstance(labels, str | os.PathLike),
+                copy_labels=paths_in(labels) is None,
             )
             create_project(Path(folder).expanduser(), own)
         return cls.open(folder)

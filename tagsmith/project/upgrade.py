@@ -17,6 +17,7 @@ from tagsmith.core.files import write_text
 from tagsmith.datasets.preparation import build_manifest
 from tagsmith.merging.drivers import install
 from tagsmith.pipeline import TEMPLATE
+from tagsmith.project.encodings import with_encodings_kept
 from tagsmith.project.reading import read_collection
 from tagsmith.project.settings import load_params
 from tagsmith.project.template import PIPELINE, read_pipeline
@@ -78,7 +79,8 @@ def _changes(root: Path, version: int) -> Iterator[Change]:
     if version < PIPELINE:
         for name, lines in NEW_LINES.items():
             yield Change(name, text_of(name), _with_lines(text_of(name), lines))
-        yield Change(PARAMS, text_of(PARAMS), _with_new_keys(text_of(PARAMS)))
+        params = text_of(PARAMS)
+        yield Change(PARAMS, params, with_encodings_kept(root, _with_new_keys(params)))
         yield Change("dvc.yaml", text_of("dvc.yaml"), _merged(text_of("dvc.yaml"), version))
 
 

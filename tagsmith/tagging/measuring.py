@@ -12,7 +12,7 @@ from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import progress
 from tagsmith.labels.annotations import Annotations, Entry
-from tagsmith.labels.in_memory import as_file
+from tagsmith.labels.in_memory import as_files
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
 from tagsmith.labels.vocabulary import Spelling, labels_in
@@ -39,8 +39,8 @@ def labelled_images(
 ) -> tuple[list[Any], Annotations]:
     if isinstance(images, str | os.PathLike) and not isinstance(labels, list | tuple):
         folder = Path(images).expanduser()
-        with as_file(labels, folder) as file:
-            return labelled_folder(folder, [file] if file else [], options)
+        with as_files(labels, folder) as files:
+            return labelled_folder(folder, files, options)
     found = list(each_image(images))
     if isinstance(labels, Mapping):
         by_path = {str(path): words for path, words in labels.items()}
