@@ -10,7 +10,7 @@ from pathlib import Path
 from tagsmith.cache.store import Store
 from tagsmith.core.parallel import batches, threaded
 from tagsmith.core.progress import progress
-from tagsmith.photos import jpeg
+from tagsmith.photos import jpeg, xmp
 from tagsmith.photos.identity import USUAL_SIZE, Photo
 from tagsmith.photos.images import UnreadableImageError, as_rgb
 from tagsmith.photos.places import state_of
@@ -30,6 +30,8 @@ class PhotoFacts:
     """What its vectors are cached under."""
     aliases: Sequence[str] = ()
     """The identities of its twins, past and present. Only a project knows them."""
+    has_our_record: bool = False
+    """Whether tags may have been written into it."""
 
 
 def identities_by_state() -> Store:
@@ -61,7 +63,9 @@ def survey(paths: Iterable[Path | str], *, quick: bool = False) -> list[PhotoFac
 def _examine(path: Path, quick: bool) -> PhotoFacts:
     try:
         photo = Photo(path)
-        facts = PhotoFacts(photo.identity, rendition=photo.rendition)
+        metadata = photo.content[: jpeg.header(photo.content)[1] if photo.is_jpeg else None]
+        is_noted = xmp.NAMESPACES["tagsmith"].encode() in metadata
+        facts = PhotoFacts(photo.identity, rendition=photo.rendition, has_our_record=is_noted)
         if quick and photo.is_jpeg and jpeg.surely_decodes(photo.content):
             return facts
         from tagsmith.photos.duplicates import perceptual_hash

@@ -74,7 +74,7 @@ class OwnImages:
             said = read_labels(index, self.labels, self.options, by_words=bool(self.words))
             facts = survey_folder(index.folder, [e.image for e in said.entries], quick=True)
             collection = collect(index.folder, said, synonyms={}, surveyed=facts)
-            settle_deletions(collection, deleted_tags(index), self.words)
+            settle_deletions(collection, deleted_tags(index, facts), self.words)
         return collection.annotations
 
 

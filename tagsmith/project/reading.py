@@ -33,7 +33,7 @@ def read_collection(space: Workspace, only: Container[str] | None = None) -> Col
         index.images = [path for path in index.images if only is None or path in only]
         surveyed, twins = survey_with_twins(index, space.twins)
         names = _names(space, surveyed)
-        annotations, deleted = _read_every_photo(space, index, names), deleted_tags(index)
+        annotations, deleted = _read_every_photo(space, index, names), deleted_tags(index, surveyed)
     tree = tree_of(space, annotations)
     collection = collect(root, annotations, settings.synonyms, surveyed, tree)
     settle(collection, names, space.answers, space.corrections)

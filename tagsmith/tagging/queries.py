@@ -13,6 +13,7 @@ from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import say
 from tagsmith.core.words import label_key
+from tagsmith.labels.vocabulary import Spelling
 from tagsmith.learning.steps.step import run_steps, unit_rows
 
 Measure = Callable[[np.ndarray], float]
@@ -26,11 +27,11 @@ class Query:
 
     @classmethod
     def of(cls, bundle: Bundle, texts: list[str], like: np.ndarray) -> Self:
-        if not texts and not len(like):
+        words = Spelling.among(bundle.vocabulary, bundle.places).of_all(texts)
+        if not words and not len(like):
             raise TagsmithError("give a word, a description, or a photo to be like")
-        keys = list(map(label_key, bundle.vocabulary))
-        columns = {keys.index(label_key(text)) for text in texts if label_key(text) in keys}
-        measures = [_described(bundle, text) for text in texts if label_key(text) not in keys]
+        columns = {bundle.vocabulary.index(word) for word in words if word in bundle.vocabulary}
+        measures = [_described(bundle, word) for word in words if word not in bundle.vocabulary]
         width = (bundle.encoders[0].views or [bundle.encoders[0].width])[0]
         return cls(columns, measures + [partial(_likeness, v) for v in unit_rows(like[:, :width])])
 

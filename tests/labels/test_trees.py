@@ -136,3 +136,12 @@ def test_namesakes_that_an_earlier_release_was_taught_as_one_stay_one(
     with rewording(project.workspace()) as wording:
         wording.rename(BIRD, "wild turkey")
     assert yeses(project) == {0: ["Turkey"], 1: ["wild turkey"], 2: ["Turkey"]}
+
+
+def test_a_search_finds_a_word_by_its_name_or_its_path(make_project, tmp_path):
+    keyword(photos := tmp_path / "photos", OSLO, *range(6))
+    keyword(photos, BIRD, *range(6, 12))
+    tagger = make_project(None).train()
+    assert (
+        tagger.search(photos, OSLO) == tagger.search(photos, "oslo") != tagger.search(photos, BIRD)
+    )

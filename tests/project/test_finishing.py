@@ -90,6 +90,7 @@ def test_tags_are_embedded_in_their_tree_and_taken_back(project, tmp_path):
 
     write(project, embed=True)
     lightroom_save(photo, delete=["Time|night"])
+    assert "night" in project.manifest().select(NIGHTS[:1]).images["denied"][0]
     for said in (None, True):
         project.answer("night", {photo: said})
         write(project, embed=True)

@@ -1,6 +1,6 @@
 """The photos' own keywords, as paths. A photo without any is unlabelled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from tagsmith.labels.annotations import Entry, Problem, Unlisted
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.managers import persons_keywords
 from tagsmith.labels.source import LabelSource
+from tagsmith.photos.inventory import PhotoFacts
 from tagsmith.photos.keywords import said_by_people
 from tagsmith.photos.sidecar_files import sidecars_of
 
@@ -25,13 +26,14 @@ def read(source: LabelSource) -> list[Entry]:
     return [Entry(image, labels, place=image) for image, labels, _ in said if labels]
 
 
-def deleted_tags(index: ImageIndex) -> dict[str, list[str]]:
-    """The model's tags that people deleted from sidecars, whatever the labels' format."""
+def deleted_tags(index: ImageIndex, surveyed: Mapping[str, PhotoFacts]) -> dict[str, list[str]]:
+    """The model's tags that people deleted in a manager, whatever the labels' format."""
     with_sidecar = {name[:-4] for name in index.files if name.lower().endswith(".xmp")}
     images = [
         image
         for image in index.images
         if {image, image.rpartition(".")[0], *index.twins.get(image, ())} & with_sidecar
+        or (image in surveyed and surveyed[image].has_our_record)
     ]
     return {image: deleted for image, _, deleted in _said(index, images, []) if deleted}
 
@@ -47,11 +49,7 @@ def _said(
             problems.append(Problem("unreadable", image, str(error)))
         else:
             labels = list(dict.fromkeys(chain(*given)))  # of a JPEG and of its RAW twin
-            yield (
-                image,
-                labels,
-                [word for word in dict.fromkeys(chain(*gone)) if word not in labels],
-            )
+            yield image, labels, [w for w in dict.fromkeys(chain(*gone)) if w not in labels]
 
 
 def _labels_and_deletions(photo: Path) -> tuple[list[str], list[str]]:
