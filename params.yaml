@@ -63,6 +63,8 @@ networks:
     backbone: densenet201.tv_in1k
     tune: all
     learning_rate: 1e-4
+    weight_decay: 0
+    augment: false
     epochs: 20
     patience: 20
   alexnet:
@@ -79,11 +81,11 @@ scratch:
   plain_cnn: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
   dccnn: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
   cm_supplement_paper:
-    {architecture: cm_supplement, loss: squared_error, learning_rate: 1e-5, epochs: 100, patience: 100}
+    {architecture: cm_supplement, loss: squared_error, learning_rate: 1e-5, weight_decay: 0, augment: false, epochs: 100, patience: 100}
   plain_cnn_paper:
-    {architecture: plain_cnn, loss: squared_error, learning_rate: 1e-3, epochs: 100, patience: 100}
+    {architecture: plain_cnn, loss: squared_error, learning_rate: 1e-3, weight_decay: 0, augment: false, epochs: 100, patience: 100}
   dccnn_paper:
-    {architecture: dccnn, loss: squared_error, learning_rate: 1e-3, epochs: 100, patience: 100}
+    {architecture: dccnn, loss: squared_error, learning_rate: 1e-3, weight_decay: 0, augment: false, epochs: 100, patience: 100}
 
 ecc: {chains: 10, subset: 0.67, C: 1.0, seed: 0}
 rules: {min_support: 0.002, min_confidence: 0.0}
