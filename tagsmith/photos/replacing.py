@@ -61,7 +61,7 @@ def replace(file: Path, before: bytes | None, after: bytes | None, photo: Path) 
 
 
 def _check_unchanged(file: Path, before: bytes | None) -> None:
-    if content_of(file) != before:
+    if (file.read_bytes() if file.exists() else None) != before:
         raise EditedMeanwhileError(f"another program keeps changing {file}")
 
 

@@ -13,6 +13,7 @@ from ruamel.yaml.scalarstring import DoubleQuotedScalarString as Quoted
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
+from tagsmith.core.keyword_paths import leaf_of
 from tagsmith.core.words import label_key, tidy
 from tagsmith.labels.vocabulary import Spelling
 from tagsmith.project.workspace import PARAMS, Workspace
@@ -46,6 +47,9 @@ class Wording:
             raise TagsmithError(f"{name!r} is retired; bring it back first, or choose another name")
         if name and label_key(self.meant(name)) == label_key(word):  # back to an earlier name
             self.restore(name)
+        elif name and label_key(self.meant(leaf := leaf_of(name))) == label_key(word):
+            self.restore(leaf)  # which takes the new place
+            self.synonyms[leaf] = name
         self.restore(word)
         self.synonyms[word] = name
 

@@ -107,3 +107,11 @@ def test_a_deleted_tag_is_a_no_unless_its_branch_was_moved(make_project, tmp_pat
     exiftool("-HierarchicalSubject=Animals|cat", "-TagsList=Animals/cat", sidecar(moved))
     exiftool("-HierarchicalSubject=Animals|cat", tmp_path / "photos" / NIGHTS[2])
     assert project.manifest().select(NIGHTS[:3]).targets().tolist() == [[0], [1], [1]]
+
+
+def test_a_word_can_go_back_to_its_name_in_another_place(make_project):
+    project = make_project(None, words="Pets|dog")
+    for word, name in (("dog", "hound"), ("hound", "Animals|dog")):
+        with rewording(project.workspace()) as wording:
+            wording.rename(word, name)
+    assert list(project.manifest().places.values()) == [["Animals", "dog"]]
