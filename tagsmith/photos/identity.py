@@ -13,7 +13,7 @@ from xxhash import xxh3_128
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.hashing import bytes_hash
-from tagsmith.photos import jpeg
+from tagsmith.photos import jpeg, jpeg_2000, jpeg_xl
 from tagsmith.photos.colours import conversion_for
 from tagsmith.photos.images import (
     UnreadableImageError,
@@ -44,6 +44,11 @@ class Photo:
             orientation = self._picture.orientation or orientation_of(self._described)
             return jpeg.picture_hash(self.content, orientation)
         image = self.decoded(USUAL_SIZE)
+        for codec in (jpeg_xl, jpeg_2000):  # their pixels may differ from processor to processor
+            if self.content.startswith(codec.SIGNATURES):
+                picture = xxh3_128(bytes([orientation_of(image)]))
+                picture.update(codec.codestream(self.content))
+                return picture.hexdigest()
         form = image.mode, image.size, image.getpalette(), image.info.get("transparency")
         return xxh3_128(repr(form).encode() + image.tobytes()).hexdigest()
 

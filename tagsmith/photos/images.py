@@ -9,10 +9,10 @@ from typing import BinaryIO
 
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageFile, PngImagePlugin
+from PIL import ExifTags, Image, ImageFile, Jpeg2KImagePlugin, PngImagePlugin
 
 from tagsmith.core.errors import TagsmithError
-from tagsmith.photos import jpeg, jpeg_xl, png, stand_in
+from tagsmith.photos import jpeg, jpeg_2000, jpeg_xl, png, stand_in
 from tagsmith.photos.colours import conversion_for
 from tagsmith.photos.kinds import is_raw
 from tagsmith.photos.orientation import UPRIGHT, upright
@@ -178,6 +178,8 @@ def decode(source: Source, size: int) -> Image.Image:
 def _decode(picture: Picture, size: int) -> Image.Image:
     with opened_picture(picture) as image:
         image.draft(None, (size, size))
+        if isinstance(image, Jpeg2KImagePlugin.Jpeg2KImageFile):
+            jpeg_2000.prepare(image, picture.content, size)
         return upright(image, picture.orientation)
 
 

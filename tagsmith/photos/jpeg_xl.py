@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from tagsmith.photos.boxes import boxes
+
 CODESTREAM, CONTAINER = b"\xff\x0a", b"\0\0\0\x0cJXL \r\n\x87\n"
 SIGNATURES = (CODESTREAM, CONTAINER)
 RATIOS = ("1/1", "12/10", "4/3", "3/2", "16/9", "5/4", "2/1")
@@ -16,7 +18,7 @@ class Header(NamedTuple):
 
 def header_of(content: bytes) -> Header:
     """ISO/IEC 18181-1's SizeHeader, and the start of its ImageMetadata."""
-    unread = int.from_bytes(_codestream_start(content)[len(CODESTREAM) :], "little")
+    unread = int.from_bytes(codestream(content)[len(CODESTREAM) : HEADER_BYTES], "little")
 
     def bits(count: int) -> int:
         nonlocal unread
@@ -33,16 +35,9 @@ def header_of(content: bytes) -> Header:
     return Header(width * height, bits(3) + 1 if not is_default and bits(1) else 1)
 
 
-def _codestream_start(content: bytes) -> bytes:
+def codestream(content: bytes) -> bytes:
+    """A container may hold it in parts, each of which starts with its number."""
     if content.startswith(CODESTREAM):
-        return content[:HEADER_BYTES]
-    start, at = b"", 0
-    while at < len(content) and len(start) < HEADER_BYTES:
-        length, name, body = int.from_bytes(content[at : at + 4]), content[at + 4 : at + 8], at + 8
-        if length == 1:
-            length, body = int.from_bytes(content[body : body + 8]), body + 8
-        at = at + length if length else len(content)
-        if name in (b"jxlc", b"jxlp"):
-            body += 4 * (name == b"jxlp")  # a part starts with its number
-            start += content[body : min(at, body + HEADER_BYTES)]
-    return start
+        return content
+    starts = {b"jxlc": 0, b"jxlp": 4}
+    return b"".join(body[starts[name] :] for name, body in boxes(content) if name in starts)

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from PIL import Image, ImageFile
 
-from tagsmith.photos import jpeg_xl
+from tagsmith.photos import jpeg_2000, jpeg_xl
 
-SIGNATURES = (*jpeg_xl.SIGNATURES, b"\0\0\0\x0cjP  ")
+SIGNATURES = (*jpeg_xl.SIGNATURES, jpeg_2000.CONTAINER)
 EXIF_GROUPS = ("Image", "Photo")
 LONGEST_FIELD = 4096
 """Longer ones are previews, tables and maker notes."""

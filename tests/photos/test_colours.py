@@ -58,6 +58,13 @@ def test_a_wide_gamut_file_shows_its_true_colours(tmp_path, scene, suffix, matri
         assert distance(seen, scene) < 1.5
 
 
+def test_a_jpeg_2000_master_shows_its_true_colours(tmp_path, scene):
+    converted(scene, PROPHOTO, 1.8).save(path := tmp_path / "a.jp2")
+    (profile := tmp_path / "wide.icc").write_bytes(profile_of(PROPHOTO, 1.8))
+    exiftool(f"-ICC_Profile<={profile}", path)
+    assert distance(load_pixels(path, 96), scene) < 1.5
+
+
 def test_a_cameras_adobe_rgb_is_known_without_a_profile(tmp_path, scene):
     converted(scene, ADOBE, 2.2).save(path := tmp_path / "_DSC1.jpg", quality=100, subsampling=0)
     exiftool("-ColorSpace#=65535", "-InteropIndex=R03", "-Orientation#=3", path)

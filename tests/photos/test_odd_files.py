@@ -136,6 +136,22 @@ def test_newer_and_rarer_formats(tmp_path, name):
         load_pixels(path.read_bytes()[:1500], 32)
 
 
+@pytest.mark.parametrize("name", ["a.jxl", "a.jp2"])
+def test_they_keep_their_identity_when_their_metadata_is_rewritten(tmp_path, name):
+    identity = Photo(path := picture(tmp_path / name, use_container=True)).identity
+    exiftool("-XMP:Subject=Ann", "-Artist=Bo", path)
+    assert Photo(path).identity == identity != Photo(picture(path, seed=1)).identity
+
+
+@pytest.mark.parametrize("size", [(512, 384), (513, 387), (519, 391)])
+@pytest.mark.parametrize("options", [{}, {"num_resolutions": 2}, {"tile_size": (128, 128)}])
+def test_a_jpeg_2000_is_decoded_only_as_finely_as_needed(size, options):
+    (large := SCENE.resize(size)).save(file := io.BytesIO(), "JPEG2000", **options)
+    assert 64 <= load_image(file.getvalue(), 64).height <= 200
+    seen = load_pixels(file.getvalue(), 64).astype(float)
+    assert np.abs(seen - np.asarray(large.resize((64, 64)))).mean() < 8
+
+
 @pytest.mark.parametrize("from_jpeg", [True, False])
 def test_a_jpeg_xl_is_turned_once(tmp_path, from_jpeg):
     (exif := Image.Exif())[0x0112] = 6
