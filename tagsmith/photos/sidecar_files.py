@@ -26,7 +26,7 @@ def short_sidecar(photo: Path) -> Path | None:
     return _existing(os.path.splitext(photo)[0])
 
 
-def sidecars_for(photo: Path, existing: list[Path]) -> list[Path]:
+def sidecars_for(photo: Path, existing: list[Path], for_lightroom: bool) -> list[Path]:
     """Those that take the tags.
 
     Lightroom reads a RAW file's `photo.xmp`, and darktable its `photo.CR2.xmp`. Those that exist
@@ -34,9 +34,9 @@ def sidecars_for(photo: Path, existing: list[Path]) -> list[Path]:
     """
     own = Path(f"{photo}.xmp")
     if is_raw(photo):
-        return existing or (
-            [own] if _belongs_to_another(photo) else [own, photo.with_suffix(".xmp")]
-        )
+        needs_short = (for_lightroom or not existing) and not short_sidecar(photo)
+        is_free = needs_short and not _belongs_to_another(photo)
+        return [*(existing or [own]), *([photo.with_suffix(".xmp")] if is_free else [])]
     if existing and (existing[0].stem == photo.name or not _has_namesake(photo)):
         return existing[:1]
     return [own]

@@ -21,13 +21,15 @@ START_IN_0_1_0 = (
 
 
 @retried
-def write_tags(photo: Path, tags: Sequence[Tag], insisted: Sequence[Tag] = ()) -> bool:
+def write_tags(
+    photo: Path, tags: Sequence[Tag], insisted: Sequence[Tag] = (), *, for_lightroom: bool = False
+) -> bool:
     """Replace the tags that tagsmith gave a photo, and say whether a sidecar changed.
 
     A tag that a person deleted stays deleted, unless it is `insisted` on.
     """
     existing = sidecars_of(photo)
-    takers = sidecars_for(photo, existing)
+    takers = sidecars_for(photo, existing, for_lightroom)
     read = PhotoKeywords(photo, [*takers, *existing])
     inside, (main, *others) = read.inside.packet, read.sidecars
     sources = [inside, *(sidecar.packet for sidecar in others)]

@@ -40,5 +40,5 @@ def _give_one(
     inside = embed and can_hold_tags(photo)
     beside = xmp or not inside or bool(sidecars_of(photo))
     # Sidecars go first, while the photo still tells which of their keywords came from us.
-    changed = beside and write_tags(photo, tags, insisted)
+    changed = beside and write_tags(photo, tags, insisted, for_lightroom=embed and bool(tags))
     return (inside and embed_tags(photo, tags, insisted)) or changed

@@ -1,6 +1,6 @@
 """Seeded fuzzing of what reads and writes keywords, in sidecars and inside photos.
 
-    PYTHONPATH=. python tests/photos/fuzzing.py SECONDS [FIRST_SEED]
+`PYTHONPATH=tests python -m photos.fuzzing SECONDS [SEED]` runs it for as long as you like.
 
 Each case damages a sidecar or a photo's metadata, then reads, tags and untags the photo. A refusal
 is right. A traceback, a hang, a changed picture or a change to people's keywords is not.
@@ -18,6 +18,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.sax.saxutils import escape
 
+from labels.fuzzing import CPU_SECONDS_FOR_A_HANG, time_limit
 from lxml import etree
 from PIL import Image, PngImagePlugin
 
@@ -29,7 +30,6 @@ from tagsmith.photos.record import CREATED, EMBEDDED, JOINED
 from tagsmith.photos.spelling import KEYWORD_FIELDS, key
 from tagsmith.photos.tag_writing import give_tags
 
-SECONDS_FOR_A_HANG = 10
 WORDS = ["cat", "Cat", "Oslo", "Places", "Turkey", "AC/DC", "Smith, John", "é", "<&>", "猫", "007"]
 ODD = ["", " ", "|", "/", ",", "a||b", "\u200b", "x" * 3000, "|".join("ab" * 100), "a," * 200]
 NOTES = ["Tags", "FiledTags", "Rejected", "FiledRejected", "CopiedKeywords", "DeletedKeywords"]
@@ -165,13 +165,15 @@ def outcome(seed):
             result = "refused"
         except Exception:
             result = f"seed {seed}: {traceback.format_exc(-3)}"
-    return f"seed {seed} hangs" if time.process_time() - start > SECONDS_FOR_A_HANG else result
+    return f"seed {seed} hangs" if time.process_time() - start > CPU_SECONDS_FOR_A_HANG else result
 
 
 def main(seconds, first_seed=0):
     end, counts = time.monotonic() + seconds, Counter()
     for seed in itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(first_seed)):
-        if (result := outcome(seed)) not in ("read", "refused"):
+        with time_limit():
+            result = outcome(seed)
+        if result not in ("read", "refused"):
             print(result, flush=True)
             result = "failed"
         counts[result] += 1

@@ -199,9 +199,18 @@ def test_other_files_are_not_written_into_and_get_a_sidecar(tmp_path, name, caps
     original = photo.read_bytes()
     tag([str(tmp_path)], STORED / "format-1", top=1, embed=True)
     assert photo.read_bytes() == original
-    [written] = tmp_path.glob("*.xmp")
-    assert len(fields_of(written)["Subject"]) == 1
+    assert len(fields_of(sidecar(photo))["Subject"]) == 1
     assert "Sidecars took the tags of 1 " in capsys.readouterr().err
+
+
+def test_a_raw_file_gets_lightrooms_sidecar_beside_darktables(tmp_path):
+    raw = write_dng(tmp_path / "a.dng", Image.new("RGB", (64, 48), "teal"))
+    exiftool("-XMP:Rating=3", sidecar(raw))
+    embed(raw, OSLO)
+    for file in (sidecar(raw), tmp_path / "a.xmp"):
+        assert fields_of(file)["HierarchicalSubject"] == ["|".join(OSLO)]
+    untag([raw])
+    assert sorted(tmp_path.iterdir()) == [raw, sidecar(raw)]
 
 
 def signed(path):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 from photo_managers import FIELDS, exiftool, fields_of
+from photos.fuzzing import outcome
 
 from tagsmith import TagsmithError
 from tagsmith.labels.options import LabelOptions
@@ -190,3 +191,7 @@ def test_an_edit_made_while_we_write_is_kept(photo, monkeypatch, before, after):
     write_tags(photo, after)
     written = fields_of(sidecar)
     assert (written.get("Rating"), written["Subject"]) == (5, after)
+
+
+def test_damaged_metadata_is_read_or_refused():
+    assert set(map(outcome, range(60))) == {"read", "refused"}
