@@ -50,6 +50,15 @@ CLEAR = {
     "line breaks": tags('"boat\nsea"'),
     "trees": tags("Things|boat; Nature|sea", "Nature|sea", "Nature|Animals|horse"),
     "trees with arrows": tags("Things > boat; Nature > sea", "Nature > sea", "Animals > horse"),
+    "quoted words": tags("'boat', 'sea'", "'sea'", "'horse'"),
+    "parentheses": tags("(boat, sea)", "(sea)", "(horse)"),
+    "angle brackets": tags("<boat><sea>", "<sea>", "<horse>"),
+    "a web page's breaks": tags("boat<br>sea"),
+    "SharePoint": tags("boat;#sea"),
+    "a closing full stop": tags("boat; sea."),
+    "Lightroom's keyword panel": tags("boat < Things, sea < Nature", "sea < Nature"),
+    "ditto": "image,tag\nb.jpg,sea\na.jpg,ditto\na.jpg,boat\nc.jpg,horse\n",
+    "whole lines in quotes": '"image,tags"\n"a.jpg,""boat, sea"""\nb.jpg,sea\nc.jpg,horse\n',
     # Programs' lists
     "PostgreSQL": tags("{boat,sea}", "{sea,NULL}", '{"horse"}'),
     "Python's sets": tags("{'boat', 'sea'}", "{'sea'}", "{'horse'}"),
@@ -135,7 +144,12 @@ CLEAR = {
     "fastai": rows("fname,labels,is_valid", "boat;sea,True", "sea,False", "horse,False"),
     "verdicts": "image,label,correct\na.jpg,boat,yes\na.jpg,sea,yes\nb.jpg,boat,no\nb.jpg,sea,yes\n"
     "c.jpg,horse,yes\nc.jpg,sea,\n",
+    "melted ticks": "image,variable,value\na.jpg,boat,1\na.jpg,sea,1\nb.jpg,boat,0\nb.jpg,sea,1\n"
+    "c.jpg,horse,1\n",
+    "a count for each row": "image,tag,count\na.jpg,boat,12\na.jpg,sea,1\nb.jpg,boat,0\n"
+    "b.jpg,sea,1\nc.jpg,horse,2\n",
     # No header
+    "AutoML": "TRAIN,gs://b/a.jpg,boat,sea\nTEST,gs://b/b.jpg,sea\nUNASSIGNED,gs://b/c.jpg,horse\n",
     "no header, and dates": rows("", "1952-05-01,boat; sea", "1952-06-01,sea", "1960-01-31,horse"),
     "no header, and captions": rows("", *map(",".join, zip(CAPTIONS, LISTS, strict=True))),
     # Ticks
@@ -152,13 +166,15 @@ CLEAR = {
     "a form's ticks": rows("image,boat,sea,horse", "boat,sea,", ",sea,", ",,horse"),
     "ticks and totals": ticks("1", "0") + "Total,1,2,1\n",
     "ticks and a photographer": beside_ticks("Photographer", "Ann", "Ann", "Bo"),
-    "ticks and an unknown column": beside_ticks("Fotograf", "Ann", "Ann", "Bo"),
+    "ticks and an unknown column": beside_ticks("Hvem", "Ann", "Ann", "Bo"),
     "ticks and captions": beside_ticks("tekst", *CAPTIONS),
     "ticks and years": beside_ticks("år", "1952", "1953", "1960"),
     "ticks and row numbers": beside_ticks("id", "0", "1", "2"),
     "ticks and housekeeping": beside_ticks("Reviewed", "1", "1", "0"),
     "two rows of titles": rows("image,Coast,,Farm\n,boat,sea,horse", "1,1,0", "0,1,0", "0,0,1"),
     "ticks and remarks": beside_ticks("Remarks", "checked", "checked", ""),
+    "ticks and a total": beside_ticks("Total", "2", "1", "1"),
+    "R's row names": ticks("1", "0").removeprefix("image,"),
     "a row of dashes": ticks("1", "0").replace("\n", "\n,-,-,-\n", 1),
     "ticks on their side": "word,a.jpg,b.jpg,c.jpg\nboat,1,0,0\nsea,1,1,0\nhorse,0,0,1\n",
 }
@@ -251,6 +267,13 @@ NO_TAGS = {
     ),
     "dates": (rows("image,when", "2019-05-01", "3 May 2019", "01/06/2019"), "holds dates"),
     "dates without a header": (rows("", *["2019:05:01 10:00:00"] * 3), "holds dates"),
+    "captions in lower case": (
+        rows("image,inhoud", "twee boten varen", "golven breken wild", "paard eet gras"),
+        "holds captions",
+    ),
+    "vague dates": (rows("image,when", "ca. 1950", "1950s", "1900-1910"), "holds (measures|dates)"),
+    "coordinates": (rows("image,gps", *['"59.91, 10.75"'] * 3), "holds measures"),
+    "yes or no to no word": (rows("image,label", "1", "0", "1"), "not to which word"),
     "sizes": (rows("image,bytes", "52311", "48100", "61000"), "holds numbers"),
     "accession numbers": (rows("image,inv", "NF.1952-1", "NF.1952-2", "NF.60-7"), "holds codes"),
     "photographers": (rows("image,photographer", "Ann", "Ann", "Bo"), "no column that looks"),

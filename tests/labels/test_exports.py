@@ -82,6 +82,12 @@ def test_words_over_ticks_that_could_be_housekeeping(read):
     assert yes(said) == {"a.jpg": ["camera", "stars"], "b.jpg": ["crowd"], "c.jpg": ["target"]}
 
 
+@pytest.mark.parametrize("vector", ["[1, 0, 1]", "[1. 0. 1.]", "1 0 1"])
+def test_ticks_in_one_cell_name_no_words(read, vector):
+    with pytest.raises(TagsmithError, match="doesn't name the words"):
+        read(tags(vector, vector, vector))
+
+
 def test_an_entity_holds_no_separator(read):
     assert yes(read(tags("black &amp; white; sea")))["a.jpg"] == ["black & white", "sea"]
 
@@ -99,7 +105,7 @@ def test_tags_and_ticks_can_be_read_together(read):
 
 
 def test_the_columns_that_were_not_read_are_named(read):
-    assert "passed over column 'Fotograf'" in read(CLEAR["ticks and an unknown column.csv"]).notes
+    assert "passed over column 'Hvem'" in read(CLEAR["ticks and an unknown column.csv"]).notes
 
 
 def test_a_column_of_folders_tells_namesakes_apart(read, photos):

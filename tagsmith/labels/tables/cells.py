@@ -4,14 +4,22 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Literal
 
 from tagsmith.photos.kinds import is_image
 
 Content = Literal[
-    "nothing", "ticks", "numbers", "dates", "links or file names", "captions", "codes", "words"
+    "nothing",
+    "ticks",
+    "numbers",
+    "dates",
+    "links or file names",
+    "captions",
+    "codes",
+    "measures",
+    "words",
 ]
 
 
@@ -38,7 +46,9 @@ DATE = re.compile(
     r"(\d{1,4}[-/.:]\d{1,2}[-/.:]\d{1,4}|\d{4}-\d\d|(\d\d?\.? )?[^\W\d]{3,9}\.? (\d\d?, )?\d{4})"
     r"([ T]\d\d?:.*)?"
 )
+MEASURE = re.compile(r"(\w{1,5}\.? )?-?\d[\d.,:x×/ -]*[^\W\d]{0,2}")  # 640x480, 1.2 MB, ca. 1950
 LINK = re.compile(r"\w+://")
+PHRASE = re.compile(r"[^\W\d]+( \w+){2,}")
 CODE = re.compile(r"[\w./-]+")
 LITTLE_WORDS = _set_of("a an the of in on at by with from to near is are")
 SAMPLE = 500
@@ -85,11 +95,11 @@ def content_of(cells: Counter[str]) -> Content:
     if mostly(lambda cell: LINK.match(cell) or is_image(cell)):
         return "links or file names"
     seldom_repeats = 2 * len(filled) > filled.total()
-    if seldom_repeats and mostly(_is_a_sentence):
+    if seldom_repeats and (mostly(_is_a_sentence) or (mostly(PHRASE.fullmatch) and _vary(filled))):
         return "captions"
     if len(filled) == filled.total() > 1 and mostly(_is_a_code):
         return "codes"
-    return "words"
+    return "measures" if mostly(_is_a_measure) else "words"
 
 
 def _is_a_sentence(cell: str) -> bool:
@@ -101,6 +111,16 @@ def _is_a_sentence(cell: str) -> bool:
     # Tags between spaces are seldom capitalised, and don't end in a full stop.
     is_prose = cell.endswith((".", "!")) or (cell[0].isupper() and len(words) > 3)
     return (is_prose and "--" not in cell) or not LITTLE_WORDS.isdisjoint(map(str.lower, words))
+
+
+def _vary(phrases: Iterable[str]) -> bool:
+    """Tags between spaces come again and again."""
+    words = [word for phrase in phrases for word in phrase.split()]
+    return len(set(words)) > 0.75 * len(words)
+
+
+def _is_a_measure(cell: str) -> bool:
+    return bool(MEASURE.fullmatch(cell)) and 2 * sum(map(str.isalpha, cell)) < len(cell)
 
 
 def _is_a_code(cell: str) -> bool:

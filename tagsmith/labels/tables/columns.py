@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import filterfalse
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.labels.tables.cells import number
+from tagsmith.labels.tables.cells import number, yes_or_no
 from tagsmith.labels.tables.layout import Column, Table
 from tagsmith.labels.tables.titles import NOT_TAGS, SCORE, VERDICT
 
@@ -40,6 +40,7 @@ def label_columns(table: Table, wanted: list[str] | None) -> LabelColumns:
     ticks = [c for c in table.others if c.content == "ticks" and not c.title.is_housekeeping]
     if titled := _titled_as_tags(table, ticks):
         _refuse_rivals(table, titled, ticks)
+        _refuse_bare_verdicts(table, titled[0])
         return LabelColumns(lists=titled)
     return _by_content(table, ticks)
 
@@ -125,6 +126,15 @@ def _refuse_rivals(table: Table, titled: list[Column], ticks: list[Column]) -> N
         )
 
 
+def _refuse_bare_verdicts(table: Table, column: Column) -> None:
+    said = {yes_or_no(cell) for cell in column.cells if cell}
+    if said == {True, False} and not column.title.surely_tags:
+        raise TagsmithError(
+            f"{table.name}: {column} says yes or no, but not to which word; give it that word as "
+            f"its title, or say {_option(column)} if its cells are the words"
+        )
+
+
 def _by_content(table: Table, ticks: list[Column]) -> LabelColumns:
     filled = [column for column in table.others if column.content != "nothing"]
     rest = [
@@ -134,6 +144,8 @@ def _by_content(table: Table, ticks: list[Column]) -> LabelColumns:
     ]
     words = [column for column in rest if column.content == "words"]
     scores = [column for column in rest if column.content == "numbers" and _are_scores(column)]
+    if len(words) == len(ticks) == 1 and _is_verdict(ticks[0]):
+        return LabelColumns(lists=words)
     if ticks or len(scores) > 1:
         if len(ticks) >= max(map(_ticks_to_outweigh, words), default=0):
             return LabelColumns(ticks=sorted([*ticks, *scores], key=lambda c: c.position))

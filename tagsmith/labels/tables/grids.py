@@ -100,11 +100,18 @@ def _delimited(text: str, delimiter: str) -> Grid:
     rows: list[Row] = []
     try:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        rows.extend(_rows((reader.line_num, cells) for cells in reader))
+        rows.extend(_rows((reader.line_num, _unwrapped(cells, delimiter)) for cells in reader))
     except csv.Error as error:
         line = rows[-1].number + 1 if rows else 1
         return Grid(rows, error=f"line {line} has a stray or unclosed quote ({error})")
     return Grid(rows)
+
+
+def _unwrapped(cells: list[str], delimiter: str) -> list[str]:
+    """A spreadsheet that expected another delimiter saves a whole line as one quoted cell."""
+    if len(cells) == 1 and delimiter in cells[0] and not is_image(cells[0]):
+        return next(csv.reader([" ".join(cells[0].splitlines())], delimiter=delimiter), [])
+    return cells
 
 
 def _sheets(path: Path, wanted: str | None) -> list[Grid]:

@@ -10,12 +10,13 @@ from typing import Self
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.labels.image_names import ImageIndex, split_named
 from tagsmith.labels.links import image_names
-from tagsmith.labels.tables.cells import NULLS, Content, content_of
+from tagsmith.labels.tables.cells import NULLS, Content, content_of, number
 from tagsmith.labels.tables.grids import Grid, Row
 from tagsmith.labels.tables.titles import FOLDER, IMAGE, SPLIT, Title, plain
 from tagsmith.photos.kinds import is_image
 
 SAMPLE = 2000
+NO_SPLIT = ("", "unassigned")
 TOTALS = re.compile(r"(grand)?(totals?|sum|summe|count|gesamt|totalt)")
 
 
@@ -151,7 +152,7 @@ class Table:
         if not (column := self._split_column):
             return [None] * len(self.rows)
         for row in self.rows:
-            if (cell := row[column.position]) and not split_named(cell):
+            if (cell := row[column.position]).lower() not in NO_SPLIT and not split_named(cell):
                 raise TagsmithError(
                     f"{self.place(row)}: {cell!r} is no split; write train, val or test"
                 )
@@ -160,7 +161,13 @@ class Table:
     @cached_property
     def _split_column(self) -> Column | None:
         for column in self._columns:
-            if column.title.says(SPLIT):
+            if not self.header:  # as for Google's AutoML; but `train` alone may be a word
+                splits = {
+                    split_named(cell) for cell in column.cells if cell.lower() not in NO_SPLIT
+                }
+                if len(splits) > 1 and None not in splits:
+                    return column
+            elif column.title.says(SPLIT):
                 named = sum(count for cell, count in column.cells.items() if split_named(cell))
                 if 2 * named > len(self.rows) - column.cells[""]:
                     return column
@@ -241,4 +248,14 @@ def _below(header: Row, rows: list[Row], column: int) -> tuple[Row, list[Row]]:
         # `Animals` spans `cat` and `dog`, and leaves a gap above the second.
         if any(lower and not upper for upper, lower in pairs[column + 1 :]):
             return Row(rows[0].number, [lower or upper for upper, lower in pairs]), rows[1:]
+    if column == 0 and _lacks_a_first_title(header, rows):
+        return Row(header.number, ["", *header.cells]), rows
     return header, rows
+
+
+def _lacks_a_first_title(header: Row, rows: list[Row]) -> bool:
+    """R gives its rows' names no cell in the header."""
+    return not _is_image_title(header[0]) and all(
+        len(row.cells) == len(header.cells) + 1 and None not in map(number, row.cells[1:])
+        for row in rows[:SAMPLE]
+    )

@@ -12,7 +12,8 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.keyword_paths import path_of
 from tagsmith.labels.tables.cells import is_unsure, number, yes_or_no
 
-BRACKETED = re.compile(r"""\[.*\]|{.*}|c?\(['"].*\)|set\(\)|character\(0\)""", re.DOTALL)
+BRACKETED = re.compile(r"""\[.*\]|{.*}|\(.*\)|c\(".*\)|'.*'""", re.DOTALL)
+EACH_BRACKETED = re.compile(r"(<[^<>]+> ?)+|(\[[^][]+\] ?){2,}")
 NAME_KEYS = ("name", "label", "tag", "title", "term", "class", "category", "description", "value")
 SCORE_KEYS = ("score", "confidence", "probability")
 
@@ -24,10 +25,12 @@ class Tag(NamedTuple):
 
 def literal_tags(cell: str, place: str) -> list[Tag] | None:
     """None if the cell is plain text."""
-    if not BRACKETED.fullmatch(cell):
-        return None
     if cell in ("set()", "character(0)"):
         return []
+    if EACH_BRACKETED.fullmatch(cell):
+        return [Tag(word) for word in re.findall(r"[<[](.+?)[]>]", cell)]
+    if not BRACKETED.fullmatch(cell):
+        return None
     # NumPy leaves the commas out.
     as_python = re.sub(r"""(['"])\s+(['"])""", r"\1, \2", cell.removeprefix("c"))
     for parse, text in ((json.loads, cell), (_python, as_python)):
@@ -38,7 +41,7 @@ def literal_tags(cell: str, place: str) -> list[Tag] | None:
         except TagsmithError as error:
             raise TagsmithError(f"{place}: {error}") from None
     inside = " ".join(cell[1:-1].splitlines())
-    if cell[0] not in "[{" or cell[0] in inside:
+    if cell[0] not in "[{(" or cell[0] in inside:
         return None
     items = next(csv.reader([inside], skipinitialspace=True, escapechar="\\"), [])
     return [Tag(item.strip()) for item in items if item.strip() not in ("", "NULL")]

@@ -10,10 +10,10 @@ from tagsmith.labels.tables.cells import DASHES, LITTLE_WORDS
 
 NONE = "none"
 NAMED = {"space": " ", "tab": "\t", "comma": ",", "semicolon": ";"}
-SURE = (";", "；", "؛", "|", "^^", "\t", "•", " · ", "、")
+SURE = (";#", ";", "；", "؛", "|", "^^", "\t", "•", " · ", "、")
 """Marks that are no part of a word."""
 COMMAS = (",", "，", "،")
-DOUBTFUL = ("/", "\\", " + ", " & ", " and ", " - ", "+")
+DOUBTFUL = ("/", "\\", " + ", " & ", " and ", " - ", "+", "・")
 """Marks that join the parts of one tag as often as they separate two."""
 JOINING_WORDS = LITTLE_WORDS | DASHES | {"&", "and", "+", "/"}
 SURNAME_FIRST = re.compile(r"[^\W\d][^,]*, [^\W\d][^,]*")

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import takewhile
 
 from tagsmith.core.errors import TagsmithError, listing
-from tagsmith.core.keyword_paths import SEPARATOR, is_path, levels_of
+from tagsmith.core.keyword_paths import SEPARATOR, is_path, levels_of, path_of
 from tagsmith.labels.annotations import Entry
 from tagsmith.labels.managers import persons_keywords
 from tagsmith.labels.source import LabelSource
@@ -17,12 +17,13 @@ from tagsmith.labels.tables.grids import Row
 from tagsmith.labels.tables.layout import Column, Table
 from tagsmith.labels.tables.literals import Tag, literal_tags
 from tagsmith.labels.tables.separators import NONE, choose_separator, split_cell
-from tagsmith.labels.tables.titles import SCORE
+from tagsmith.labels.tables.titles import SCORE, Title
 
 ENTITY = re.compile(r"&(amp|nbsp|quot|apos|lt|gt|#\d{2,5});")
 TRAILING_SCORE = re.compile(r"(?:: ?|=| \(| )([01]\.\d+|\d{1,3}(?:\.\d+)?%)\)?")
 SCORED = re.compile(rf"(.*[^\s:=(]){TRAILING_SCORE.pattern}")
-LEVEL = " > "
+VECTOR = re.compile(r"[\[({]?[01](\.0*)?(,? [01](\.0*)?|[,;|][01](\.0*)?)+[\])}]?")
+DITTO = ("ditto", "do.", "same as above", '"', "〃")
 
 
 def read_lists(source: LabelSource, table: Table, columns: list[Column]) -> list[Entry]:
@@ -57,41 +58,63 @@ def read_lists(source: LabelSource, table: Table, columns: list[Column]) -> list
 
 def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> list[list[list[Tag]]]:
     """For each column, each row's tags."""
-    cells = [[_cells(table, row, column) for row in table.rows] for column in columns]
+    cells = [_cells(table, column) for column in columns]
     distinct = dict.fromkeys(cell for column in cells for in_row in column for cell in in_row)
+    spilled = any(len(in_row) > 1 for column in cells for in_row in column)
     if nulls := [cell for cell in distinct if cell in NULLS]:
         source.notes.append(f"took {listing(map(repr, nulls))} for an empty cell")
-    texts = {
-        cell: ENTITY.sub(lambda entity: html.unescape(entity[0]), from_text(cell))
-        for cell in distinct
-        if cell not in NULLS
-    }
+    texts = {cell: _as_typed(cell) for cell in distinct if cell not in NULLS}
     place = f"{table.name} column {listing(columns)}"
+    if texts and all(map(VECTOR.fullmatch, texts)) and not source.options.separator:
+        raise TagsmithError(
+            f"{place} holds a 0 or 1 for each word, but doesn't name the words; give each a column "
+            "with its name, or say --separator if 0 and 1 are the words"
+        )
     literals = {cell: literal_tags(text, place) for cell, text in texts.items()}
     typed = {cell: text for cell, text in texts.items() if literals[cell] is None}
-    spilled = any(len(in_row) > 1 for column in cells for in_row in column)
     separator = source.options.separator or _separator(
         table, columns, list(typed.values()), spilled, has_literals=len(typed) < len(texts)
     )
     how = "one to a cell" if separator == NONE else f"separated by {separator!r}"
     source.notes.append(f"tags in column {listing(columns)}, {how if typed else 'as lists'}")
     split = _with_scores(table, {cell: split_cell(text, separator) for cell, text in typed.items()})
-    mark = columns[0].title.tree_mark or LEVEL
-    tags_in = {
-        cell: [Tag(word.replace(mark, SEPARATOR), score) for word, score in tags or []]
-        for cell, tags in (literals | split).items()
-    }
+    tags_in = {cell: tags or [] for cell, tags in (literals | split).items()}
+    meant = _meant({tag.word for tags in tags_in.values() for tag in tags}, columns[0].title)
+    tags_in = {cell: [Tag(meant[w], score) for w, score in tags] for cell, tags in tags_in.items()}
     return [
         [[tag for cell in in_row for tag in tags_in.get(cell, [])] for in_row in column]
         for column in cells
     ]
 
 
-def _cells(table: Table, row: Row, column: Column) -> list[str]:
-    """A list typed without quotes, or spread by Text to Columns, runs on under blank titles."""
-    after = range(column.position + 1, len(row.cells) if table.header else 0)
-    spill = takewhile(lambda p: not table.title(p) and p != table.image_column, after)
-    return [cell for position in (column.position, *spill) if (cell := row[position])]
+def _cells(table: Table, column: Column) -> list[list[str]]:
+    """A list without quotes, or spread by Text to Columns, runs on under blank titles."""
+    rows: list[list[str]] = []
+    for row in table.rows:
+        after = range(column.position + 1, len(row.cells) if table.header else 0)
+        spill = takewhile(lambda p: not table.title(p) and p != table.image_column, after)
+        cells = [cell for position in (column.position, *spill) if (cell := row[position])]
+        is_ditto = rows and len(cells) == 1 and cells[0].lower() in DITTO
+        rows.append(rows[-1] if is_ditto else cells)
+    return rows
+
+
+def _as_typed(cell: str) -> str:
+    """Without what a spreadsheet or a web page has added."""
+    text = re.sub(r"<br ?/?>", "\n", from_text(cell)).replace("\u3000", " ")
+    return ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def _meant(words: set[str], title: Title) -> dict[str, str]:
+    """Paths are written in one way. A full stop goes if the word is also used without it."""
+
+    def meant(word: str) -> str:
+        if word.endswith(".") and word[:-1] in words:
+            word = word[:-1]
+        leaf_first = word.split(" < ")  # as Lightroom shows a keyword
+        return path_of(leaf_first[::-1]).replace(title.tree_mark or " > ", SEPARATOR)
+
+    return {word: meant(word) for word in words}
 
 
 def _separator(
@@ -111,7 +134,7 @@ def _separator(
     elif not plural and title.tag_word and len(rows_of) < len(table.rows):
         plural = False  # otherwise, `label` heads lists as often as single tags
     # The spaces around a score, or between a tree's levels, separate no tags.
-    bare = [TRAILING_SCORE.sub("", text).replace(LEVEL, ">") for text in texts]
+    bare = [re.sub(" [<>] ", ">", TRAILING_SCORE.sub("", text)) for text in texts]
     return choose_separator(bare, plural, f"{table.name} column {listing(columns)}")
 
 
@@ -145,7 +168,8 @@ def _with_verdicts(table: Table, verdicts: Column, rows: list[list[Tag]]) -> lis
                 f"{table.place(row)}: {cell!r} under {verdicts} is not yes, no or a number; "
                 "mend it, or give the column another title"
             )
-        return [Tag(tag.word, score) for tag in tags]
+        is_count = verdicts.title.name == "count"
+        return [Tag(tag.word, min(score, 1) if is_count else score) for tag in tags]
 
     return list(map(judged, rows, cells, table.rows))
 

@@ -20,7 +20,7 @@ KEYWORDS_ABROAD = re.compile(
     r"|n[øo]gleord|stikkord|avainsanat|asiasanat|tagi|słowakluczowe|klíčováslova|štítky|címkék"
     r"|kulcsszavak|etiketler|теги|ключевыеслова|タグ|キーワード|标签|標籤|关键词|關鍵字|태그|키워드"
 )
-SCORE = re.compile(r"(label|tag)?(conf|confidence|score|prob|probability|probabilitie)s?")
+SCORE = re.compile(r"(label|tag)?(conf|confidence|score|prob|probability|probabilitie)s?|count")
 VERDICT = re.compile(
     r"(is)?(present|presence|correct|verdict|answer|applies|value|status|positive|relevant)"
 )
@@ -28,7 +28,7 @@ HOUSEKEEPING = re.compile(
     r"id|index|unnamed|rating|scanned|digiti[sz]ed|catalogu?ed|sold|published|exported|done"
     r"|notes|comments?|remarks?|reviewed|verified|validated|approved|flagged|favou?rite|onview"
     r"|(is)?(valid|difficult|truncated|occluded|publicdomain)"
-    r"|is(crowd|groupof|depiction|inside|highlight)|[xy](min|max|center)|regioncount"
+    r"|is(crowd|groupof|depiction|inside|highlight)|[xy](min|max|center)|regioncount|count|total|sum|k?fold"
 )
 KEY = re.compile(r"[_ .](?i:id)$|[a-z]I[Dd]$")
 NOT_TAGS = re.compile(
@@ -38,7 +38,9 @@ NOT_TAGS = re.compile(
     r"|date\w*|\w*date|year|time(stamp)?|(created|updated|modified|taken)(at|on)?|headline|alt(text)?"
     r"|photographer|creator|author|artist|annotator|owner|credit(line)?|copyright|rights|licen[cs]e"
     r"|source|camera|make|model|lens|iso|(gps)?(lat|latitude|lon|lng|longitude)|folder|directory"
-    r"|scores?|[xywh]|stars|md|sha|hash|checksum|error|leadtime"
+    r"|scores?|[xywh]|stars|md|sha|hash|checksum|error|leadtime|text"
+    r"|beschreibung|beskrivelse|descripción|légende|bildunterschrift|titel|tittel|titre|título"
+    r"|datum|dato|fecha|fotograf|photographe"
 )
 """Columns of text or numbers that hold no tags. Over ticks, `camera` is a word like any other."""
 
