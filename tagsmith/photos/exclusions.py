@@ -1,6 +1,7 @@
 """Patterns for the files and folders to leave out."""
 
 import os
+import posixpath
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
@@ -39,10 +40,12 @@ def patterns_for(folders: Mapping[str, Path], typed: Iterable[str]) -> list[str]
     patterns = []
     for text in typed:
         path = Path(os.path.expanduser(text))
-        is_only_a_path = path.is_absolute() or text.startswith(("./", "../"))
+        is_only_a_path = path.is_absolute() or text.startswith(("/", "./", "../"))
         if below := path_among(folders, path):
             patterns.append(f"/{below}")
-        if not (below and is_only_a_path):
+        elif text.startswith("/"):
+            patterns += (posixpath.join("/", name, text[1:]) for name in folders)
+        if not is_only_a_path:
             patterns.append(text)
     return patterns
 

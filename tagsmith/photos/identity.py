@@ -15,13 +15,8 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.core.hashing import bytes_hash
 from tagsmith.photos import jpeg, jpeg_2000, jpeg_xl
 from tagsmith.photos.colours import conversion_for
-from tagsmith.photos.images import (
-    UnreadableImageError,
-    as_pixels,
-    decode,
-    opened_picture,
-    read_picture,
-)
+from tagsmith.photos.images import as_pixels, decode
+from tagsmith.photos.opening import UnreadableImageError, opened_picture, read_picture
 from tagsmith.photos.orientation import orientation_of
 
 USUAL_SIZE = 224

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from tagsmith.cache.files import file_state
-from tagsmith.photos.images import MAX_BYTES, UnreadableImageError
+from tagsmith.photos.opening import MAX_BYTES, UnreadableImageError
 from tagsmith.photos.s3 import S3Object
 
 Place = str | S3Object

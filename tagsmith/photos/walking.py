@@ -10,12 +10,11 @@ from typing import TypeVar
 
 from tagsmith.cache.files import per_file
 from tagsmith.photos.exclusions import Excluder, excluder, patterns_for
-from tagsmith.photos.kinds import SUFFIXES, is_companion, is_housekeeping, is_image
+from tagsmith.photos.kinds import is_companion, is_housekeeping, is_image
 from tagsmith.photos.left_out import LeftOut
 from tagsmith.photos.s3 import S3Object, is_s3, object_at, objects_below
 from tagsmith.photos.twins import exif_times, twins_among
 
-__all__ = ["SUFFIXES", "Finder", "image_files", "is_image", "walk", "walk_s3"]
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 File = TypeVar("File", bound=str | S3Object)
 

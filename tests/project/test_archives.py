@@ -91,8 +91,9 @@ def folders(tmp_path):
     return [tmp_path / "nas/Photos", tmp_path / "home/Photos"]
 
 
-def test_the_names_of_the_folders_given_are_no_labels(folders):
-    images, said = inspect("--images", folders[0], "--images", folders[1], "--exclude", "private")
+@pytest.mark.parametrize("pattern", ["private", "/private"])
+def test_the_names_of_the_folders_given_are_no_labels(folders, pattern):
+    images, said = inspect("--images", folders[0], "--images", folders[1], "--exclude", pattern)
     assert images == {"nas/Photos/cat/1.jpg": ["cat"], "home/Photos/dog/1.jpg": ["dog"]}
     assert "Left out: 1 video, 1 excluded folder" in said
 
