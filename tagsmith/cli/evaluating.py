@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import BadParameter, Context, Exit, Option
 
 from tagsmith.cli import labelling
-from tagsmith.cli.options import Precision, Recall
+from tagsmith.cli.options import Exclude, Precision, Recall
 from tagsmith.cli.tagging import SOME_SKIPPED, Device
 from tagsmith.core.progress import printable, say
 
@@ -20,6 +20,7 @@ def evaluate(
     ],
     images: Annotated[Path, Option(help=labelling.IMAGES_HELP)],
     labels: labelling.Labels = None,
+    exclude: Exclude = None,
     precision: Precision = None,
     recall: Recall = None,
     unseen: Annotated[
@@ -60,6 +61,7 @@ def evaluate(
             images,
             labels or [],
             options,
+            exclude=exclude or (),
             unseen=unseen,
             precision=precision,
             recall=recall,

@@ -36,7 +36,7 @@ class Difference:
 
     def __str__(self) -> str:
         low, high = (100 * end for end in self.interval)
-        return f"{100 * self.difference:+z.1f} (95%: {low:+z.1f} to {high:+z.1f})"
+        return f"{100 * self.difference:+z.1f} ({low:+z.1f} to {high:+z.1f})"
 
 
 def in_map(targets: np.ndarray, first: np.ndarray, second: np.ndarray) -> Difference:

@@ -32,13 +32,14 @@ class Trials:
         labels: Sequence[Path],
         options: LabelOptions,
         *,
+        exclude: Sequence[str] = (),
         unseen: bool = False,
         precision: float | None = None,
         recall: float | None = None,
     ) -> Self:
         """With `unseen`, on the photos that no model trained on."""
         rules = [Rule.of(t.bundle, precision=precision, recall=recall) for t in taggers.values()]
-        images, truth = labelled_folder(folder := folder.expanduser(), labels, options)
+        images, truth = labelled_folder(folder := folder.expanduser(), labels, options, exclude)
         if unseen:
             fresh = ~were_trained_on(images, *(tagger.bundle for tagger in taggers.values()))
             if not fresh.any():

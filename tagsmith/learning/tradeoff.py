@@ -70,19 +70,18 @@ class Tradeoff:
     def for_recall(self, level: float, most: float) -> Cut:
         """The highest threshold, up to `most`, that finds this share of the word's photos."""
         # With fewer examples, even finding every one would not show the recall.
-        if measured := enough_answers(self.cells) and level ** self.cells.yes.sum() <= self.risk:
+        if measured := self._has_enough and level ** len(self._examples) <= self.risk:
             thresholds, _, recall = self._sure
             highest = thresholds[recall >= level].max(initial=0)
         else:
             highest = self._guess_for_recall(level)
-        threshold, others = min(float(highest), most), self.held_out[~self.cells.yes]
-        if 2 * np.sum(others >= threshold) > len(others):
+        if (threshold := min(float(highest), most)) <= self._median_of_others:
             return Cut(threshold, "unmet")
         return Cut(threshold, None if measured else "unmeasured")
 
     def for_precision(self, level: float) -> Cut:
         """Where it can't be shown, each tag must have that probability by the model's account."""
-        if not enough_answers(self.cells):
+        if not self._has_enough:
             return Cut(max(level, self.best_f1), "unmeasured")
         thresholds, precision, _ = self._sure
         if len(reached := thresholds[precision >= level]):
@@ -109,10 +108,23 @@ class Tradeoff:
 
     def _is_too_low(self, threshold: float, chosen: float, precision: float) -> bool:
         """Whether lowering the `chosen` threshold to this one loses the precision."""
-        if threshold == chosen or not enough_answers(self.cells):
+        if threshold == chosen or not self._has_enough:
             return False
         thresholds, sure, _ = self._sure
         return not (sure[thresholds <= threshold] >= precision).any()
+
+    @cached_property
+    def _has_enough(self) -> bool:
+        return enough_answers(self.cells)
+
+    @cached_property
+    def _examples(self) -> np.ndarray:
+        return self.held_out[self.cells.yes]
+
+    @cached_property
+    def _median_of_others(self) -> float:
+        others = self.held_out[~self.cells.yes]
+        return float(np.median(others)) if len(others) else -1
 
     @cached_property
     def _sure(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -128,7 +140,7 @@ class Tradeoff:
 
     def _guess_for_recall(self, level: float) -> float:
         """Low enough by the model's own probabilities, and for nearly every known example."""
-        rising, examples = np.sort(self.held_out), self.held_out[self.cells.yes]
+        rising, examples = np.sort(self.held_out), self._examples
         missed = rising.cumsum(dtype=float)
         promised = rising[np.searchsorted(missed, (1 - level) * missed[-1])]
         seen = np.quantile(examples, (1 - level) / 2, method="lower") if len(examples) else 1

@@ -12,6 +12,7 @@ from tagsmith.core.bundle import Bundle
 from tagsmith.core.errors import TagsmithError, listing
 from tagsmith.core.progress import progress
 from tagsmith.labels.annotations import Annotations, Entry
+from tagsmith.labels.image_names import ImageIndex
 from tagsmith.labels.in_memory import as_files
 from tagsmith.labels.options import LabelOptions
 from tagsmith.labels.reading import read_labels
@@ -25,9 +26,9 @@ from tagsmith.tagging.trial import Trial
 
 
 def labelled_folder(
-    folder: Path, labels: Sequence[Path], options: LabelOptions
+    folder: Path, labels: Sequence[Path], options: LabelOptions, exclude: Sequence[str] = ()
 ) -> tuple[list[Any], Annotations]:
-    said = read_labels(folder, labels, options)
+    said = read_labels(ImageIndex(folder, exclude), labels, options)
     said.entries = [entry for entry in said.entries if entry.listed]
     if not said.entries:
         raise TagsmithError(f"no photo in {folder} has labels; name a label file with --labels")

@@ -78,7 +78,7 @@ def test_two_models_are_compared_on_the_words_that_both_have(site):
 
 def test_a_model_is_no_better_than_itself(site):
     shown = command("--model", site.good, "--model", site.good, *on(site)).stdout
-    assert "+0.0 (95%: +0.0 to +0.0)" in shown
+    assert "+0.0 (+0.0 to +0.0)" in shown
     assert "better" not in shown
 
 
@@ -129,6 +129,12 @@ def test_labels_are_read_with_the_synonyms_that_the_model_was_trained_with(make_
     figures = Tagger.load(tmp_path / "bundle").evaluate(tmp_path / "photos", tmp_path / "tags.csv")
     assert (figures["only_in_labels"], figures["only_in_model"]) == ([], [])
     assert "ship" in figures["words"]
+
+
+def test_excluded_photos_are_neither_measured_nor_missed(site):
+    result = command("--model", site.good, *on(site), "--exclude", "*_10?.jpg", "--json")
+    assert json.loads(result.stdout)["photos"] == 70
+    assert "finds problems" not in result.stderr
 
 
 def test_labels_in_another_language_are_refused(site, tmp_path):
