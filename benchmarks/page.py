@@ -35,6 +35,7 @@ SECTIONS = {
     },
     "Tagging speed": {
         "tagging": "New photos",
+        "reading": "Reading photos",
         "gpu_tagging": "On a GPU",
         "scale": "Large folders",
         "startup": "Start-up",

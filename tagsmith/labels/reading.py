@@ -101,7 +101,8 @@ def _match(entries: list[Entry], source: LabelSource) -> list[Entry]:
             continue
         elif first := matched.get(path):
             detail = f"in {first.place} and {entry.place}; it gets the tags of both"
-            source.problems.append(Problem("repeated", path, detail))
+            if path not in source.index.twins:  # a catalogue lists a RAW file and its JPEG
+                source.problems.append(Problem("repeated", path, detail))
             first.absorb(entry)
             if entry.split and first.split != entry.split:
                 raise TagsmithError(f"{path} is in two splits ({first.place}, {entry.place})")

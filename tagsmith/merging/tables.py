@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from tagsmith.merging.values import ClashError, Keep, Versions, merged_items, merged_value
-from tagsmith.photos.walking import is_image
+from tagsmith.photos.kinds import is_image
 
 Row = TypeVar("Row")
 Cells = tuple[str, ...]

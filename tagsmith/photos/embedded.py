@@ -14,7 +14,7 @@ from tagsmith.core.text import decode
 from tagsmith.core.words import CONTROL_CHARACTERS, tidy
 from tagsmith.core.xml import parse_xml
 from tagsmith.photos import xmp
-from tagsmith.photos.images import opened
+from tagsmith.photos.opening import opened
 
 IPTC_KEYWORDS = (2, 25)
 IPTC_FIELDS = {

@@ -6,11 +6,11 @@ from pathlib import Path
 from tagsmith.core.errors import TagsmithError
 from tagsmith.photos import xmp
 from tagsmith.photos.embedded import packet_of, xmp_content
-from tagsmith.photos.images import opened
 from tagsmith.photos.in_file.rewriting import rewritten
 from tagsmith.photos.keyword_fields import outdated_words, track_started_fields, write_keywords
 from tagsmith.photos.keyword_layers import Inside, Layer
 from tagsmith.photos.keywords import PhotoKeywords
+from tagsmith.photos.opening import opened
 from tagsmith.photos.record import EMBEDDED, Record
 from tagsmith.photos.replacing import EditedMeanwhileError, replace, retried
 from tagsmith.photos.sidecar_files import sidecars_of
