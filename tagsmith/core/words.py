@@ -3,7 +3,10 @@
 import unicodedata
 
 CONTROL_CHARACTERS = [code for code in range(32) if not chr(code).isspace()]
-INVISIBLE = dict.fromkeys([*CONTROL_CHARACTERS, *map(ord, "\u200b\u200e\u200f\u2060\ufeff")])
+SURROGATES = range(0xD800, 0xE000)  # JSON can spell half an emoji, which no file can hold
+INVISIBLE = dict.fromkeys(
+    [*CONTROL_CHARACTERS, *SURROGATES, *map(ord, "\u200b\u200e\u200f\u2060\ufeff")]
+)
 
 
 def tidy(label: str) -> str:

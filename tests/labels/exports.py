@@ -271,12 +271,12 @@ NO_TAGS = {
         rows("image,inhoud", "twee boten varen", "golven breken wild", "paard eet gras"),
         "holds captions",
     ),
-    "vague dates": (rows("image,when", "ca. 1950", "1950s", "1900-1910"), "holds (measures|dates)"),
+    "vague dates": (rows("image,when", "ca. 1950", "1950s", "1900-1910"), "no column that looks"),
     "coordinates": (rows("image,gps", *['"59.91, 10.75"'] * 3), "holds measures"),
     "yes or no to no word": (rows("image,label", "1", "0", "1"), "not to which word"),
     "sizes": (rows("image,bytes", "52311", "48100", "61000"), "holds numbers"),
     "accession numbers": (rows("image,inv", "NF.1952-1", "NF.1952-2", "NF.60-7"), "holds codes"),
     "photographers": (rows("image,photographer", "Ann", "Ann", "Bo"), "no column that looks"),
-    "a column for each word": ("sea,boat\na.jpg,a.jpg\nb.jpg,\n", "holds links or file names"),
+    "a column for each word": ("sea,boat\na.jpg,a.jpg\nb.jpg,\n", "holds links"),
 }
 """With what the message says."""

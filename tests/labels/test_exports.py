@@ -88,6 +88,10 @@ def test_ticks_in_one_cell_name_no_words(read, vector):
         read(tags(vector, vector, vector))
 
 
+def test_half_an_emoji_is_dropped(read):
+    assert yes(read(tags(r'["sea\ud83c"]')))["a.jpg"] == ["sea"]
+
+
 def test_an_entity_holds_no_separator(read):
     assert yes(read(tags("black &amp; white; sea")))["a.jpg"] == ["black & white", "sea"]
 
@@ -141,8 +145,8 @@ def test_what_tagsmith_wrote_reads_back(read, photos, tmp_path, suffix, unlisted
     picture(photos / "-d.jpg", 4)
     picture(photos / "e.jpg", 5)
     given = {
-        "-d.jpg": {"=sum": 0.9, "a;b": 0.8, "Smith, John": 0.3},
-        "a.jpg": {"+1": 0.7},
+        "-d.jpg": {"=sum": 0.9, "a;b": 0.8, "taxonomy": 0.4, "Smith, John": 0.3},
+        "a.jpg": {"[untitled]": 0.7},
         "b.jpg": {},
         "e.jpg": {"red car, old": 0.2},
     }

@@ -11,15 +11,7 @@ from typing import Literal
 from tagsmith.photos.kinds import is_image
 
 Content = Literal[
-    "nothing",
-    "ticks",
-    "numbers",
-    "dates",
-    "links or file names",
-    "captions",
-    "codes",
-    "measures",
-    "words",
+    "nothing", "ticks", "words", "numbers", "dates", "links", "captions", "codes", "measures"
 ]
 
 
@@ -93,7 +85,7 @@ def content_of(cells: Counter[str]) -> Content:
     if mostly(lambda cell: number(cell) is not None):
         return "numbers"
     if mostly(lambda cell: LINK.match(cell) or is_image(cell)):
-        return "links or file names"
+        return "links"
     seldom_repeats = 2 * len(filled) > filled.total()
     if seldom_repeats and (mostly(_is_a_sentence) or (mostly(PHRASE.fullmatch) and _vary(filled))):
         return "captions"

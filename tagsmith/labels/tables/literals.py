@@ -50,7 +50,7 @@ def literal_tags(cell: str, place: str) -> list[Tag] | None:
 def studio_words(region: dict[str, Any]) -> list[str] | None:
     """The words of one of Label Studio's results, or None if it is not one that has any."""
     for key, value in region.items():
-        if key == "taxonomy":
+        if isinstance(value, list) and key == "taxonomy":
             return list(map(path_of, value))
         if isinstance(value, list) and (key == "choices" or str(key).endswith("labels")):
             return [path_of(word) if isinstance(word, list) else str(word) for word in value]

@@ -11,17 +11,15 @@ from tagsmith.labels.annotations import Entry
 from tagsmith.labels.managers import persons_keywords
 from tagsmith.labels.source import LabelSource
 from tagsmith.labels.spreadsheet import from_text
-from tagsmith.labels.tables.cells import NULLS, is_unsure, number, yes_or_no
+from tagsmith.labels.tables.cells import NULLS
 from tagsmith.labels.tables.columns import verdict_columns
-from tagsmith.labels.tables.grids import Row
 from tagsmith.labels.tables.layout import Column, Table
 from tagsmith.labels.tables.literals import Tag, literal_tags
+from tagsmith.labels.tables.scores import TRAILING_SCORE, least_score, with_scores, with_verdicts
 from tagsmith.labels.tables.separators import NONE, choose_separator, split_cell
-from tagsmith.labels.tables.titles import SCORE, Title
+from tagsmith.labels.tables.titles import Title
 
 ENTITY = re.compile(r"&(amp|nbsp|quot|apos|lt|gt|#\d{2,5});")
-TRAILING_SCORE = re.compile(r"(?:: ?|=| \(| )([01]\.\d+|\d{1,3}(?:\.\d+)?%)\)?")
-SCORED = re.compile(rf"(.*[^\s:=(]){TRAILING_SCORE.pattern}")
 VECTOR = re.compile(r"[\[({]?[01](\.0*)?(,? [01](\.0*)?|[,;|][01](\.0*)?)+[\])}]?")
 DITTO = ("ditto", "do.", "same as above", '"', "〃")
 
@@ -35,16 +33,14 @@ def read_lists(source: LabelSource, table: Table, columns: list[Column]) -> list
         alike[column.title.name].append(column)
     verdicts = verdict_columns(table, columns)
     by_column = [
-        _with_verdicts(table, verdicts[column], tags) if column in verdicts else tags
+        with_verdicts(table, verdicts[column], tags) if column in verdicts else tags
         for group in alike.values()
         for column, tags in zip(group, _read_alike(source, table, group), strict=True)
     ]
     rows = [[tag for tags in in_row for tag in tags] for in_row in zip(*by_column, strict=True)]
     if table.is_from_exiftool or any(column.title.tree_mark for column in columns):
         rows = list(map(_as_a_person_gave_them, rows))
-    cut = source.options.min_score
-    if cut is None:
-        cut = 0 if table.is_ours and not _score_every_word(rows) else _obvious_cut(table, rows)
+    cut = least_score(table, rows, source.options.min_score)
     return [
         Entry(
             "",
@@ -58,6 +54,9 @@ def read_lists(source: LabelSource, table: Table, columns: list[Column]) -> list
 
 def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> list[list[list[Tag]]]:
     """For each column, each row's tags."""
+    if table.is_ours and not source.options.separator:
+        source.notes.append(f"tags in column {listing(columns)}, as `tagsmith tag` wrote them")
+        return [[_our_tags(table, row[c.position]) for row in table.rows] for c in columns]
     cells = [_cells(table, column) for column in columns]
     distinct = dict.fromkeys(cell for column in cells for in_row in column for cell in in_row)
     spilled = any(len(in_row) > 1 for column in cells for in_row in column)
@@ -77,7 +76,7 @@ def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> lis
     )
     how = "one to a cell" if separator == NONE else f"separated by {separator!r}"
     source.notes.append(f"tags in column {listing(columns)}, {how if typed else 'as lists'}")
-    split = _with_scores(table, {cell: split_cell(text, separator) for cell, text in typed.items()})
+    split = with_scores(table, {cell: split_cell(text, separator) for cell, text in typed.items()})
     tags_in = {cell: tags or [] for cell, tags in (literals | split).items()}
     meant = _meant({tag.word for tags in tags_in.values() for tag in tags}, columns[0].title)
     tags_in = {cell: [Tag(meant[w], score) for w, score in tags] for cell, tags in tags_in.items()}
@@ -85,6 +84,12 @@ def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> lis
         [[tag for cell in in_row for tag in tags_in.get(cell, [])] for in_row in column]
         for column in cells
     ]
+
+
+def _our_tags(table: Table, cell: str) -> list[Tag]:
+    if cell.startswith(('["', '{"')) or cell in ("[]", "{}"):  # from JSON Lines or Parquet
+        return literal_tags(cell, table.name) or []
+    return list(map(Tag, split_cell(from_text(cell), ";")))
 
 
 def _cells(table: Table, column: Column) -> list[list[str]]:
@@ -121,8 +126,6 @@ def _separator(
     table: Table, columns: list[Column], texts: list[str], spilled: bool, has_literals: bool
 ) -> str:
     title = columns[0].title
-    if table.is_ours:
-        return ";"
     if table.is_from_exiftool or title.tree_mark:
         if any(";" in text for text in texts):
             return ";"
@@ -138,70 +141,8 @@ def _separator(
     return choose_separator(bare, plural, f"{table.name} column {listing(columns)}")
 
 
-def _with_scores(table: Table, split: dict[str, list[str]]) -> dict[str, list[Tag]]:
-    """`sea (0.98)` has a score, if most tags are written so. Otherwise `web 1.0` is a word."""
-    matches = {word: SCORED.fullmatch(word) for words in split.values() for word in words}
-    scored = {word: Tag(m[1], number(m[2]) or 0) for word, m in matches.items() if m}
-    if 2 * len(scored) <= len(matches):
-        scored = {}
-    elif bare := [word for word in matches if word not in scored]:
-        raise TagsmithError(f"{table.name}: most tags have a score, but {bare[0]!r} has none")
-    return {cell: [scored.get(word) or Tag(word) for word in split[cell]] for cell in split}
-
-
-def _with_verdicts(table: Table, verdicts: Column, rows: list[list[Tag]]) -> list[list[Tag]]:
-    """Open Images, for one, also lists the labels that were found to be absent."""
-    cells = [row[verdicts.position] for row in table.rows]
-    if verdicts.title.name.endswith("s") and verdicts.title.says(SCORE):
-        return [_zipped(tags, cell) for tags, cell in zip(rows, cells, strict=True)]
-    if any(len(tags) > 1 for tags in rows):  # then it is about the photo, as a rating is
-        return rows
-
-    def judged(tags: list[Tag], cell: str, row: Row) -> list[Tag]:
-        if not cell and verdicts.title.says(SCORE):  # a person's tag, among a model's
-            return tags
-        if not cell or is_unsure(cell):
-            return []
-        score = number(cell) if (applies := yes_or_no(cell)) is None else float(applies)
-        if score is None:
-            raise TagsmithError(
-                f"{table.place(row)}: {cell!r} under {verdicts} is not yes, no or a number; "
-                "mend it, or give the column another title"
-            )
-        is_count = verdicts.title.name == "count"
-        return [Tag(tag.word, min(score, 1) if is_count else score) for tag in tags]
-
-    return list(map(judged, rows, cells, table.rows))
-
-
-def _zipped(tags: list[Tag], cell: str) -> list[Tag]:
-    """A person who edits the tags leaves the scores, which then no longer fit."""
-    scores = [number(score) for score in re.findall(r"[\d.e-]+", cell)]
-    if len(scores) != len(tags):
-        return tags
-    return [Tag(tag.word, score or 0) for tag, score in zip(tags, scores, strict=True)]
-
-
 def _as_a_person_gave_them(tags: list[Tag]) -> list[Tag]:
     """A manager's flat fields repeat the levels of each path in its tree."""
     words = [tag.word for tag in tags]
     levels = {level for word in filter(is_path, words) for level in levels_of(word)}
     return list(map(Tag, persons_keywords([word for word in words if word not in levels])))
-
-
-def _score_every_word(rows: list[list[Tag]]) -> bool:
-    vocabularies = [frozenset(tag.word for tag in tags) for tags in rows]
-    return len(rows) > 1 and len(set(vocabularies)) == 1 and len(vocabularies[0]) > 1
-
-
-def _obvious_cut(table: Table, rows: list[list[Tag]]) -> float:
-    """Halfway up the scale, if nothing but outright noes lies below that."""
-    scores = {tag.score for tags in rows for tag in tags}
-    halfway = 50 if max(scores, default=0) > 10 else 0.5
-    for row, tags in zip(table.rows, rows, strict=True):
-        if low := [tag for tag in tags if 0 < tag.score < halfway]:
-            raise TagsmithError(
-                f"{table.place(row)}: {low[0].word!r} has a score of {low[0].score:g}, so it may "
-                "not apply; say from what score a tag does with --min-score"
-            )
-    return halfway
