@@ -55,8 +55,8 @@ def _work(source: Path, folder: Path) -> Iterator[tuple[tuple[str, str], Work]]:
         yield (name, ""), partial(_read, plain)
         yield (f"{name} with a colour profile", name), partial(_read, wide)
     scene = _enlarged(source, (6000, 4000))
-    for name, size in (("a full-size", scene.size), ("a small", (1616, 1080)), ("no", None)):
-        preview = _as_preview(scene.resize(size)) if size else None
+    full, small = _as_preview(scene), _as_preview(scene.resize((1616, 1080)))
+    for name, preview in (("a full-size", full), ("a small", small), ("no", None)):
         raw = write_dng(folder / f"{name}.dng", scene, preview)
         yield (f"RAW with {name} preview", LARGE), partial(_read, raw)
     path = folder / f"{LARGE}.jpg"

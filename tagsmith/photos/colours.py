@@ -61,7 +61,7 @@ def _conversion(profile: bytes) -> Conversion | None:
     try:
         mode = MODES[profile[16:20]]
         transform = ImageCms.buildTransform(
-            io.BytesIO(profile),  # type: ignore[arg-type]
+            io.BytesIO(profile),
             ImageCms.createProfile("sRGB"),
             mode,
             "RGB",

@@ -11,7 +11,7 @@ from tagsmith.core.errors import TagsmithError
 from tagsmith.photos.images import UnreadableImageError, as_pixels, load_pixels
 from tagsmith.photos.orientation import upright
 from tagsmith.photos.places import Place
-from tagsmith.photos.s3 import S3Object
+from tagsmith.photos.s3 import S3Object, is_s3
 from tagsmith.photos.walking import image_files
 
 InMemory = bytes | Image.Image | np.ndarray
@@ -22,7 +22,8 @@ Images = OneImage | Iterable[OneImage]
 def each_image(images: Images) -> Iterator[Place | InMemory]:
     """One image or many, with folders replaced by the files below them."""
     if isinstance(images, str | os.PathLike):
-        yield from image_files(images)
+        is_folder = is_s3(images) or os.path.isdir(images)
+        yield from image_files(images) if is_folder else [os.fspath(images)]
     elif isinstance(images, bytearray | memoryview):
         yield bytes(images)
     elif isinstance(images, bytes | Image.Image | S3Object) or _is_one_array(images):

@@ -27,7 +27,7 @@ def orientation_of(image: Image.Image) -> int:
     if said is None and isinstance(exif := image.info.get("exif"), bytes):
         fields = first_directory(io.BytesIO(exif.removeprefix(b"Exif\0\0")))
         said = fields.get(ExifTags.Base.Orientation)
-    return int(said) if said in TURNS else UPRIGHT  # type: ignore[arg-type]
+    return int(said) if said in TURNS else UPRIGHT
 
 
 def upright(image: Image.Image, orientation: int | None = None) -> Image.Image:

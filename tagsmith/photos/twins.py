@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,8 +14,10 @@ HEAD_BYTES = 64 * 1024
 EXIF_TIME = re.compile(rb"((?:19|20)\d\d:\d\d:\d\d \d\d:\d\d:\d\d)\0")
 
 
-def twins_among(paths: Iterable[str], times: Callable[[Path], list[str]]) -> dict[str, list[str]]:
+def twins_among(paths: Sequence[str], times: Callable[[Path], list[str]]) -> dict[str, list[str]]:
     """For each file that stands for others, those others. They differ only in their suffixes."""
+    if not any(map(is_raw, paths)):
+        return {}
     namesakes = defaultdict(list)
     for path in dict.fromkeys(paths):
         if is_raw(path) or suffix_of(path) in CAMERA_SUFFIXES:
@@ -48,7 +50,7 @@ class TwinRecord:
     def __init__(self, file: Path, present: Iterable[tuple[str, str]]) -> None:
         self._file = file
         lines = file.read_text().splitlines() if file.exists() else []
-        self._saved = {tuple(pair) for line in lines if len(pair := line.split(" ")) == 2}
+        self._saved = {tuple(line.split(" ")) for line in lines if line.count(" ") == 1}
         self._pairs = self._saved | {pair for pair in present if all(pair)}
         self._families: dict[str, set[str]] = {}
         for pair in self._pairs:

@@ -87,9 +87,11 @@ class Finder:
         return False
 
     def _without_twins(self, files: Iterable[File]) -> Iterator[File]:
-        for _, run in groupby(files, lambda file: os.path.dirname(str(file))):
+        for _, run in groupby(
+            files, lambda file: str(file).replace(os.sep, "/").rpartition("/")[0]
+        ):
             siblings = list(run)
-            twins = twins_among(map(str, siblings), lambda path: self._times(path))
+            twins = twins_among(list(map(str, siblings)), lambda path: self._times(path))
             self.twins |= twins
             standing_back = set(chain.from_iterable(twins.values()))
             yield from (file for file in siblings if str(file) not in standing_back)
@@ -100,8 +102,8 @@ class Finder:
 
     def photos(self, paths: Paths) -> Iterator[str | S3Object]:
         """The files named, and the photos below the folders named. Either may be in S3."""
-        named = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-        wanted = (path for path in map(os.fspath, named) if len(named) == 1 or self._wants(path))
+        named = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        wanted = (path for path in named if len(named) == 1 or self._wants(path))
         return self._without_twins(chain.from_iterable(map(self._at, wanted)))
 
     def _wants(self, path: str) -> bool:
