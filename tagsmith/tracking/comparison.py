@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 from typing import Self
 
 import numpy as np
@@ -68,7 +69,9 @@ class Match:
     def by_word(self) -> list[str]:
         """A table of the words that moved most, the worst first."""
         changes = paired.by_word(self.words, self.targets, self.champion, self.new)
-        moved = sorted(changes, key=lambda word: -abs(changes[word].difference))[:WORDS_SHOWN]
+        sizes = {word: abs(change.difference) for word, change in changes.items()}
+        if not (moved := nlargest(WORDS_SHOWN, filter(sizes.get, sizes), sizes.__getitem__)):
+            return []
         width = max(map(len, ["word", *moved]))
         return [f"  {'word':{width}}     AP  champion's  difference (95% interval)"] + [
             f"  {word:{width}}  {100 * change.second:5.1f}  {100 * change.first:10.1f}  {change}"

@@ -6,12 +6,15 @@ pictures that Great Expectations put in `reports/data_docs`.
 """
 
 import json
+import shutil
 import sqlite3
 import tarfile
 
 import pandas as pd
 import pytest
-from helpers import STORED, TAGSMITH, run
+from helpers import REPOSITORY, STORED, TAGSMITH, run
+
+from tagsmith.project.upgrade import RELEASED, upgrade
 
 MADE_IN = "/tmp/stored"
 RELEASED_TAGS = {"grass": 0.960483, "house": 0.93497, "tree": 0.888698}
@@ -87,6 +90,16 @@ def test_its_bundle_tags_from_the_old_cache_without_running_a_network(project):
     )
     tags, embedded = json.loads(run(project, "python", "-c", script).stdout)
     assert (tags, embedded) == (pytest.approx(RELEASED_TAGS, abs=1e-4), False)
+
+
+def test_a_project_of_pipeline_2_gets_the_merge_rules(make_project):
+    folder = make_project().folder
+    shutil.copy(RELEASED / "pipeline-2.yaml", folder / "dvc.yaml")
+    (folder / ".gitattributes").write_text("* text=auto eol=lf\n/answers/** merge=union\n")
+    list(upgrade(folder))
+    for name in ("dvc.yaml", ".gitattributes"):
+        assert (folder / name).read_text() == (REPOSITORY / name).read_text()
+    assert "tagsmith.merging" in run(folder, "git", "config", "merge.tagsmith.driver").stdout
 
 
 def test_a_dry_run_and_a_clash_change_nothing(project):

@@ -37,6 +37,8 @@ def test_the_difference_is_scikit_learns_and_its_draws_are_paired():
 
 
 def test_a_description_puts_the_worst_word_first_and_names_those_that_only_one_has():
-    lines = describe(RIGHT.assign(dog=ROUGH.dog, owl=0.0), RIGHT.assign(fox=0.0), PHOTOS)
+    lines = describe(
+        RIGHT.assign(dog=ROUGH.dog, owl=0.0), RIGHT.assign(cat=ROUGH.cat, fox=0.0), PHOTOS
+    )
     assert [line.split()[0] for line in lines[2:4]] == ["dog", "cat"]
     assert lines[4:] == ["  It lacks the words fox.", "  It adds the words owl."]
