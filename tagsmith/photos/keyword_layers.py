@@ -78,7 +78,7 @@ class Layer:
 class Inside(Layer):
     """The photo's own metadata."""
 
-    def __init__(self, photo: Path) -> None:
+    def __init__(self, photo: Path | bytes) -> None:
         packet, self.outside_xmp = embedded(photo)
         super().__init__(packet)
 
