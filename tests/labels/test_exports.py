@@ -70,7 +70,7 @@ def test_a_table_without_tags_gives_no_words(read, name):
         ["AC/DC", "black & white", "web 1.0"],
         ["Cliffs of Moher", "Isle of Man", "Bay of Biscay"],
         ["Boats -- Norway", "Boats -- Sweden", "C++"],
-        ["camera", "1984", "c17"],
+        ["camera", "age > 50", "c17"],
     ],
 )
 def test_words_that_only_look_like_something_else(read, words):
@@ -158,6 +158,13 @@ def test_what_tagsmith_wrote_reads_back(read, photos, tmp_path, suffix, unlisted
     assert [(problem.kind, problem.path) for problem in said.problems] == [("unreadable", "c.jpg")]
     sure = yes(read(None, f"tags.{suffix}", min_score=0.75))
     assert (sure["-d.jpg"], sure["a.jpg"]) == (["=sum", "a;b"], [])
+
+
+def test_a_comma_typed_into_tagsmiths_table_is_no_new_word(read):
+    edited = rows("path,tags,scores,error", '"boat, sea",0.9,', "sea,0.8,", "boat,0.7,")
+    with pytest.raises(TagsmithError, match="'boat, sea' could be one tag or several"):
+        read(edited)
+    assert yes(read(edited, separator=","))["a.jpg"] == ["boat", "sea"]
 
 
 def test_scores_for_every_word_are_not_tagsmiths_tags(read):

@@ -56,7 +56,7 @@ def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> lis
     """For each column, each row's tags."""
     if table.is_ours and not source.options.separator:
         source.notes.append(f"tags in column {listing(columns)}, as `tagsmith tag` wrote them")
-        return [[_our_tags(table, row[c.position]) for row in table.rows] for c in columns]
+        return [_our_tags(table, column) for column in columns]
     cells = [_cells(table, column) for column in columns]
     distinct = dict.fromkeys(cell for column in cells for in_row in column for cell in in_row)
     spilled = any(len(in_row) > 1 for column in cells for in_row in column)
@@ -86,10 +86,21 @@ def _read_alike(source: LabelSource, table: Table, columns: list[Column]) -> lis
     ]
 
 
-def _our_tags(table: Table, cell: str) -> list[Tag]:
-    if cell.startswith(('["', '{"')) or cell in ("[]", "{}"):  # from JSON Lines or Parquet
-        return literal_tags(cell, table.name) or []
-    return list(map(Tag, split_cell(from_text(cell), ";")))
+def _our_tags(table: Table, column: Column) -> list[list[Tag]]:
+    def tags_in(cell: str) -> list[Tag]:
+        if cell.startswith(('["', '{"')) or cell in ("[]", "{}"):  # from JSON Lines or Parquet
+            return literal_tags(cell, table.name) or []
+        return list(map(Tag, split_cell(from_text(cell), ";")))
+
+    rows = [tags_in(row[column.position]) for row in table.rows]
+    words = {tag.word for tags in rows for tag in tags}
+    for word in sorted(words):  # a person may have mended the tags, and typed a comma
+        if "," in word and words.issuperset(split_cell(word, ",")):
+            raise TagsmithError(
+                f"{table.name}: {word!r} could be one tag or several; "
+                "write semicolons between tags, or say --separator ';' if it is one"
+            )
+    return rows
 
 
 def _cells(table: Table, column: Column) -> list[list[str]]:
@@ -116,8 +127,10 @@ def _meant(words: set[str], title: Title) -> dict[str, str]:
     def meant(word: str) -> str:
         if word.endswith(".") and word[:-1] in words:
             word = word[:-1]
-        leaf_first = word.split(" < ")  # as Lightroom shows a keyword
-        return path_of(leaf_first[::-1]).replace(title.tree_mark or " > ", SEPARATOR)
+        if title.tree_mark:
+            return word.replace(title.tree_mark, SEPARATOR)
+        leaf_first = re.split(r" < (?=\D)", word)  # as Lightroom shows one; but not `age < 18`
+        return re.sub(r" > (?=\D)", SEPARATOR, path_of(leaf_first[::-1]))
 
     return {word: meant(word) for word in words}
 
