@@ -18,6 +18,7 @@ SECTIONS = {
         "fusion_cv": "Fusion against plain kernel ridge regression",
         "recall": "Asking for a recall",
         "audit": "Finding wrong labels",
+        "intervals": "How often the intervals hold the truth",
         "precision": "What 8-bit embeddings cost",
         "shortcut": "What the shortcut costs",
         "input_size": "A larger input",
