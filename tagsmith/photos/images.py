@@ -10,7 +10,6 @@ from tagsmith.photos.colours import conversion_for
 from tagsmith.photos.opening import (
     Source,
     UnreadableImageError,
-    opened,  # noqa: F401
     opened_picture,
     read_picture,
     without_odd_metadata,
