@@ -27,10 +27,7 @@ class GpuGraph:
     def __init__(self, encoder: Encoder, device: str) -> None:
         graph = onnx.load(encoder.graph).graph
         if unknown := {node.op_type for node in graph.node} - OPERATORS.keys():
-            raise TagsmithError(
-                f"{encoder.backbone}'s graph has {listing(sorted(unknown))}, which tagsmith can't "
-                "run on a GPU; choose the device `cpu`"
-            )
+            raise TagsmithError(f"{encoder.backbone}'s graph has {listing(sorted(unknown))}")
         self._nodes, self._output = list(graph.node), encoder.output
         self._constants = {part.name: _constant(part, device) for part in graph.initializer}
         count = max(VALUES_A_BATCH // ((encoder.size // 16) ** 2 * encoder.views[0]), 1)

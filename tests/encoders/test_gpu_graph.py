@@ -87,13 +87,31 @@ def card(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("device", "expected"), [("auto", [WORTH_A_GPU, 2]), ("cuda", [1, WORTH_A_GPU, 2]), ("cpu", [])]
+    ("device", "expected"),
+    [("auto", [3, WORTH_A_GPU, 2]), ("cuda", [1, 1, WORTH_A_GPU, 2]), ("cpu", [])],
 )
 def test_a_card_is_started_only_for_many_images_and_then_kept(tiny, card, device, expected):
     run, image = Runner(tiny, device), np.ones((32, 32, 3), np.uint8)
     for count in (0, 1, WORTH_A_GPU, 2):
         assert len(list(run([image] * count))) == count
     assert card == expected
+
+
+def out_of_memory(images):
+    raise torch.OutOfMemoryError("CUDA out of memory")
+
+
+@pytest.mark.parametrize(
+    ("run", "reason"), [(out_of_memory, "out of memory"), (lambda images: np.nan, "results differ")]
+)
+def test_a_card_that_fails_or_is_wrong_leaves_the_work_to_the_cpu(
+    tiny, card, monkeypatch, capsys, run, reason
+):
+    monkeypatch.setattr(runtime, "_gpu_graph", lambda encoder: run)
+    runner, image = Runner(tiny, "cuda"), np.ones((32, 32, 3), np.uint8)
+    for _ in range(2):
+        np.testing.assert_array_equal(list(runner([image])), [runner.graph(image)])
+    assert capsys.readouterr().err.count(reason) == 1
 
 
 def test_a_card_tags_files_and_images_in_memory_as_the_cpu_does(tiny, card, scenes, tmp_path):
@@ -109,10 +127,10 @@ def test_a_card_tags_files_and_images_in_memory_as_the_cpu_does(tiny, card, scen
         assert [bool(result.error) for result in results] == [False, False, True, False, False]
         for ours, theirs in zip(results, expected, strict=True):
             assert ours.scores == pytest.approx(theirs.scores, abs=0.05)
-    assert card == [4, 4]
+    assert card == [3, 4, 3, 4]
 
 
 def test_extracting_on_a_card_fills_the_cache_that_the_cpu_reads(tiny, card, scenes):
     photos = listed(sorted(scenes.glob("*.jpg"))[:3])
     vectors = list(extractors._on_device(None, tiny, "cuda", photos))
-    assert (len(vectors), card, tiny.run_on("cuda-ieee").key) == (3, [3], tiny.key)
+    assert (len(vectors), card, tiny.run_on("cuda-ieee").key) == (3, [3, 3], tiny.key)
