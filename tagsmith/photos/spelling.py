@@ -7,6 +7,7 @@ look-alikes in place of these. A word that was written without them is put toget
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from tagsmith.core.keyword_paths import path_of, tidy_path
 from tagsmith.core.words import label_key, tidy
@@ -121,11 +122,13 @@ def _pieces(word: str, separators: str) -> set[str]:
 
 def _fused(keyword: Keyword, word: str) -> Keyword:
     """("Bands", "AC", "DC") with AC/DC as one level."""
-    parts = _parts([word])
-    for start in range(len(keyword)):
-        for end in range(start + 2, len(keyword) + 1):
-            if _parts(keyword[start:end]) == parts:
-                return (*keyword[:start], word, *keyword[end:])
+    wanted, parts = _parts([word]), _parts(keyword)
+    offsets = accumulate((len(_parts([level])) for level in keyword), initial=0)
+    level_at = {offset: number for number, offset in enumerate(offsets)}
+    for offset, start in level_at.items():
+        end = level_at.get(offset + len(wanted), 0)
+        if end > start + 1 and parts[offset : offset + len(wanted)] == wanted:
+            return (*keyword[:start], word, *keyword[end:])
     return keyword
 
 
