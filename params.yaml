@@ -49,6 +49,8 @@ networks:
     head_learning_rate: 1e-3
     epochs: 8
     patience: 3
+  densenet_weak:  # stopped early, to leave the CRF room
+    {backbone: densenet201.tv_in1k, augment: false, head_learning_rate: 1e-3, epochs: 1}
   deepcc:
     backbone: densenet201.tv_in1k
     tune: last_block
@@ -67,6 +69,8 @@ networks:
     augment: false
     epochs: 20
     patience: 20
+  densenet_long:
+    {backbone: densenet201.tv_in1k, tune: all, epochs: 100, patience: 10}
   alexnet:
     backbone: alexnet
     tune: all
@@ -80,6 +84,9 @@ scratch:
   cm_supplement: {architecture: cm_supplement, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
   plain_cnn: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
   dccnn: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
+  cm_supplement_long: {architecture: cm_supplement, learning_rate: 1e-3, schedule: cosine, epochs: 150, patience: 50}
+  plain_cnn_long: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 150, patience: 50}
+  dccnn_long: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 150, patience: 50}
   cm_supplement_paper:
     {architecture: cm_supplement, loss: squared_error, learning_rate: 1e-5, weight_decay: 0, augment: false, epochs: 100, patience: 100}
   plain_cnn_paper:
