@@ -19,6 +19,7 @@ from tagsmith.core.intervals import bootstrap_weights, interval
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import mean_average_precision, mean_precisions
 from tagsmith.core.parallel import core_count
+from tagsmith.encoders.devices import choose_device
 
 RESULTS = Path(__file__).with_name("results")
 Result = TypeVar("Result")
@@ -51,7 +52,12 @@ def hardware() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
     vnni = " with VNNI" * bool(model and "_vnni" in model.string)  # it doubles 8-bit speed
-    return f"{core_count()} cores of {model[1] if model else platform.processor()}{vnni}"
+    processor = f"{core_count()} cores of {model[1] if model else platform.processor()}{vnni}"
+    if choose_device("auto") != "cuda":
+        return processor
+    import torch
+
+    return f"{processor} and an {torch.cuda.get_device_name()}"
 
 
 def timed(work: Callable[[], Result]) -> tuple[float, Result]:
