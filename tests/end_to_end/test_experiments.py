@@ -110,11 +110,11 @@ def test_pictures_go_to_another_store_only_if_the_settings_name_it(project, tmp_
     said = run(project, "python", "-m", "stages.track", MLFLOW_TRACKING_URI=other).stderr
     assert "it was not sent" in said
     assert list(project.glob("mlruns/**/*.csv"))
-    assert not list(project.glob("mlruns/**/*.html"))
+    assert not list(project.glob("mlruns/**/pages/*.html"))
     with editing_params(project) as params:
         params["mlflow"]["pictures_to"] = other
     run(project, "python", "-m", "stages.track", MLFLOW_TRACKING_URI=other)
-    assert list(project.glob("mlruns/**/*.html"))
+    assert list(project.glob("mlruns/**/pages/*.html"))
 
 
 def test_an_experiment_keeps_words_that_yaml_takes_for_numbers(project):
