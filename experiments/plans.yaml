@@ -1,37 +1,55 @@
-# What `make papers` and `make results` put under `run` in params.yaml, one data set at a time.
+# What `make papers` and `make results` run, one data set at a time. `run` goes into params.yaml.
 papers:
-  about: The papers' own settings, on their own data sets.
-  downloads: Corel5k, the LabelMe subset, VOC 2012 (2 GB), AlexNet (233 MB), DenseNet201 (81 MB)
-  takes: by estimate, about an hour on a GPU, and about a day on 2 cores
-  runs:
-    corel5k:
-      finetune: [alexnet]
-      extract: [alexnet]
-      extract_tuned: [alexnet]
-      train_ecc: [alexnet, alexnet_tuned]
+  about: The papers' own settings, and our recipe until it stops improving.
+  downloads: Corel5k, the LabelMe subset, VOC 2007 (450 MB), AlexNet (233 MB), DenseNet201 (81 MB)
+  takes: by estimate, a day or two on 2 cores; on a GPU it has not been timed
+  datasets:
+    voc2007:
+      run:
+        train_cm: [plain_cnn_paper, dccnn_paper, cm_supplement_paper, plain_cnn_long, dccnn_long, cm_supplement_long]
+      repeats:  # each from three seeds. An entry's runs continue one another
+        - {of: plain_cnn_paper, runs: {plain_cnn_paper: {}}}
+        - {of: dccnn_paper, runs: {dccnn_paper: {}}}
+        - of: cm_supplement_paper
+          runs: {cm_supplement_paper: {}, cm_supplement_stable: {epochs: 500, patience: 100}}
+        - {of: plain_cnn_long, runs: {plain_cnn_long: {}}}
+        - {of: dccnn_long, runs: {dccnn_long: {}}}
+        - {of: cm_supplement_long, runs: {cm_supplement_long: {}}}
+        - {of: cm_supplement_long, runs: {no_dilation: {dilation: false}}}
+        - {of: cm_supplement_long, runs: {no_supplement: {supplement: false}}}
+        - {of: cm_supplement_long, runs: {no_inception: {inception: false}}}
     labelme:
-      finetune: [densenet_paper]
-      refine_crf: [cnn-densenet_paper]
-    voc2012:
-      train_cm: [plain_cnn_paper, dccnn_paper, cm_supplement_paper]
+      run:
+        finetune: [densenet_paper, densenet_long]
+        refine_crf: [cnn-densenet_paper, cnn-densenet_long]
+    corel5k:
+      run:
+        finetune: [alexnet]
+        extract: [alexnet]
+        extract_tuned: [alexnet]
+        train_ecc: [alexnet, alexnet_tuned]
 
 results:
-  about: The committed results. The papers' methods run with lighter settings that suit a CPU.
+  about: Fusion, and the papers' methods with lighter settings that suit a CPU.
   downloads: Corel5k, the LabelMe subset, VOC 2007 (450 MB), and 1.7 GB of pretrained weights
   takes: about an hour and a half on 2 cores
-  runs:
+  datasets:
     corel5k:
-      finetune: [deepcc]
-      extract: [densenet, fast, best]
-      extract_tuned: [deepcc]
-      train_ecc: [densenet, deepcc_tuned]
-      train_fusion: [fast, best]
+      run:
+        finetune: [deepcc]
+        extract: [densenet, fast, best]
+        extract_tuned: [deepcc]
+        train_ecc: [densenet, deepcc_tuned]
+        train_fusion: [fast, best]
+      chain_parts: deepcc_tuned
     labelme:
-      finetune: [densenet]
-      refine_crf: [cnn-densenet]
-      extract: [fast, best]
-      train_fusion: [fast, best]
+      run:
+        finetune: [densenet, densenet_weak]
+        refine_crf: [cnn-densenet, cnn-densenet_weak]
+        extract: [fast, best]
+        train_fusion: [fast, best]
     voc2007:
-      train_cm: [plain_cnn, dccnn, cm_supplement]
-      extract: [fast, best]
-      train_fusion: [fast, best]
+      run:
+        train_cm: [plain_cnn, dccnn, cm_supplement]
+        extract: [fast, best]
+        train_fusion: [fast, best]

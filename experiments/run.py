@@ -1,33 +1,66 @@
-"""`python -m experiments.run PLAN [DATASET...]`: run a plan from plans.yaml."""
+"""`python -m experiments.run PLAN [DATASET [NAME...]]`: run a plan from plans.yaml.
+
+With names, only those of the data set's methods and features run, and no repeats.
+"""
 
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML
 
-PARAMS = Path("params.yaml")
+from experiments.keeping import other_methods_kept
+from experiments.studies import run_studies
+from tagsmith.core.errors import TagsmithError, plain_errors
+from tagsmith.project.workspace import PARAMS, Workspace
+
+HERE = Path()
 
 
-def main(name: str, *only: str) -> int:
-    yaml = YAML()
-    plan = yaml.load(Path(__file__).with_name("plans.yaml"))[name]
+def main(name: str, dataset: str | None = None, *names: str) -> int:
+    plan = YAML(typ="safe").load(Path(__file__).with_name("plans.yaml"))[name]
+    if dataset and dataset not in plan["datasets"]:
+        raise TagsmithError(f"{name} has no {dataset!r}, only {', '.join(plan['datasets'])}")
     print(f"{plan['about']}\nDownloads: {plan['downloads']}.\nTakes: {plan['takes']}.", flush=True)
-    original, params = PARAMS.read_bytes(), yaml.load(PARAMS)
-    failed = []
-    try:
-        for dataset in only or plan["runs"]:
-            lists = {"datasets": [dataset], **plan["runs"][dataset]}
-            params["run"] = {stage: lists.get(stage, []) for stage in params["run"]}
-            yaml.dump(params, PARAMS)
-            if subprocess.run(["dvc", "repro"]).returncode:
-                failed.append(dataset)
-    finally:
-        PARAMS.write_bytes(original)
-    if failed:
+    chosen = [dataset] if dataset else plan["datasets"]
+    if failed := [d for d in chosen if not _run(d, narrowed(plan["datasets"][d], names))]:
         print(f"Failed: {', '.join(failed)}. The messages above say why.", file=sys.stderr)
     return bool(failed)
 
 
+def narrowed(part: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    known = dict.fromkeys(name for listed in part["run"].values() for name in listed)
+    if unknown := [name for name in names if name not in known]:
+        raise TagsmithError(f"the plan has no {unknown[0]!r} there, only {', '.join(known)}")
+    lists = {stage: [n for n in listed if n in names] for stage, listed in part["run"].items()}
+    return {"run": lists} if names else part
+
+
+def _run(dataset: str, part: dict[str, Any]) -> bool:
+    with _selected({"datasets": [dataset], **part["run"]}):
+        space = Workspace.open(HERE)
+        with other_methods_kept(space):
+            if subprocess.run(["dvc", "repro"]).returncode:
+                return False
+        run_studies(space, part)
+    return True
+
+
+@contextmanager
+def _selected(lists: dict[str, list[str]]) -> Iterator[None]:
+    yaml, file = YAML(), HERE / PARAMS
+    original, params = file.read_bytes(), yaml.load(file)
+    params["run"] = {stage: lists.get(stage, []) for stage in params["run"]}
+    try:
+        yaml.dump(params, file)
+        yield
+    finally:
+        file.write_bytes(original)
+
+
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    with plain_errors():
+        sys.exit(main(*sys.argv[1:]))

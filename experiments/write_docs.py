@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from experiments.learning_curves import draw_learning_curves
 from tagsmith.core.files import read_json, write_text
 
 REPORTS = Path("reports")
@@ -20,6 +21,9 @@ class Results:
         names = sorted(path.stem for path in (REPORTS / "metrics" / self.dataset).glob("*.json"))
         return [name for prefix in prefixes for name in names if name.startswith(prefix)]
 
+    def has(self, *methods: str) -> bool:
+        return set(methods) <= set(self.methods(""))
+
     def record(self, method: str) -> Any:
         return read_json(REPORTS / "metrics" / self.dataset / f"{method}.json")
 
@@ -30,14 +34,17 @@ class Results:
         value, ends = self.test(method, metric), self.record(method)["intervals"][metric]
         return f"{percent(value)} ({span(ends)})"
 
-    def gain(self, method: str, over: str, metric: str = "map") -> str:
-        """The difference in points, its paired interval, and whether that is more than noise."""
+    def difference(self, method: str, over: str, metric: str = "map") -> list[float]:
+        """The paired interval of `method` less `over`."""
         table = pd.read_csv(self._table("differences.csv")).set_index(["first", "second", "metric"])
         if (method, over, metric) in table.index:
-            low, high = table.loc[(method, over, metric)]
-        else:
-            high, low = -table.loc[(over, method, metric)]
-        return judged(self.test(method, metric) - self.test(over, metric), [low, high])
+            return list(table.loc[(method, over, metric)])
+        return sorted(-table.loc[(over, method, metric)])
+
+    def gain(self, method: str, over: str, metric: str = "map") -> str:
+        """The difference in points, its paired interval, and whether that is more than noise."""
+        gain = self.test(method, metric) - self.test(over, metric)
+        return judged(gain, self.difference(method, over, metric))
 
     def details(self, method: str) -> Any:
         return read_json(self._table("details", f"{method}.json"))
@@ -55,6 +62,17 @@ class Results:
     def epochs(self, method: str) -> pd.DataFrame:
         return pd.read_csv(REPORTS / "training" / self.dataset / f"{method}.csv", index_col="epoch")
 
+    def settles_at(self, method: str) -> int:
+        """The first epoch with 95% of the best mAP on the stopping images."""
+        curve = self.epochs(method)["val_map"]
+        return int((curve >= 0.95 * curve.max()).idxmax())
+
+    def study(self, name: str) -> Any:
+        """One of the files that `experiments.studies` writes, or None if it has not run."""
+        if not (path := REPORTS / "papers" / self.dataset / name).exists():
+            return None
+        return read_json(path) if path.suffix == ".json" else pd.read_csv(path)
+
     def _table(self, *parts: str) -> Path:
         return REPORTS.joinpath("tables", self.dataset, *parts)
 
@@ -69,7 +87,14 @@ def span(ends: list[float]) -> str:
 
 def judged(gain: float, ends: list[float]) -> str:
     verdict = "better" if ends[0] > 0 else "worse" if ends[1] < 0 else "within noise"
-    return f"{100 * gain:+.1f} ({100 * ends[0]:+.1f} to {100 * ends[1]:+.1f}), {verdict}"
+    return f"{100 * gain:+z.1f} ({100 * ends[0]:+z.1f} to {100 * ends[1]:+z.1f}), {verdict}"
+
+
+def verdict(ends: list[float], claimed: float) -> str:
+    """On a claim that a figure or a gain is `claimed`, or more."""
+    if ends[1] < claimed:
+        return "**does not hold**"
+    return "**holds**" if ends[0] > 0 else "**not tested**: too few test images to tell"
 
 
 def page(name: str) -> str:
@@ -79,12 +104,17 @@ def page(name: str) -> str:
         trim_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"percent": percent, "span": span, "judged": judged}
+    templates.filters |= {"percent": percent, "span": span, "judged": judged, "verdict": verdict}
     templates.filters["mean"] = lambda values: sum(values) / len(values)
-    datasets = {name: Results(name) for name in ("corel5k", "labelme", "voc2007", "voc2012")}
+    datasets = {name: Results(name) for name in ("corel5k", "labelme", "voc2007")}
     return templates.get_template(name).render(datasets)
 
 
 if __name__ == "__main__":
+    voc = Results("voc2007")
+    draw_learning_curves(
+        {method: voc.epochs(method) for method in voc.methods("plain", "dccnn", "cm_")},
+        REPORTS / "papers/voc2007/learning_curves.png",
+    )
     for name in ("papers.md", "results.md"):
         write_text(Path("docs", name), page(name))

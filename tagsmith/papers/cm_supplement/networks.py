@@ -25,7 +25,7 @@ class Pixels(Normalise):
 
     def forward(self, pixels: Tensor) -> Tensor:
         rows = pixels[:, :: self.gap, :: self.gap].flatten(2).float()
-        planes = ((rows - self.mean) / self.std).unflatten(2, (-1, 3)).permute(0, 3, 1, 2)
+        planes = rows.sub_(self.mean).div_(self.std).unflatten(2, (-1, 3)).permute(0, 3, 1, 2)
         return planes.contiguous() if planes.is_mps else planes  # see accelerated.memory_format
 
 

@@ -1,0 +1,79 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import REPOSITORY
+from ruamel.yaml import YAML
+
+from experiments.keeping import other_methods_kept
+from experiments.repeats import figures_of, series_of, train_all
+from experiments.run import narrowed
+from experiments.write_docs import page, verdict
+from tagsmith import Project, TagsmithError
+from tagsmith.core.files import write_text
+from tagsmith.papers.cm_supplement.settings import ScratchSettings
+from tagsmith.project.settings import load_params
+from tagsmith.project.workspace import Workspace
+
+PLANS = YAML(typ="safe").load(REPOSITORY / "experiments/plans.yaml")
+PARTS = [part for plan in PLANS.values() for part in plan["datasets"].values()]
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_a_plan_names_only_what_the_parameters_describe(part, tmp_path):
+    params = YAML().load(REPOSITORY / "params.yaml")
+    params["run"] = {stage: [] for stage in params["run"]} | {"datasets": ["demo"]} | part["run"]
+    YAML().dump(params, tmp_path / "params.yaml")
+    scratch = load_params(tmp_path / "params.yaml").scratch
+    assert {entry["of"] for entry in part.get("repeats", [])} <= scratch.keys()
+
+
+def test_a_part_can_be_narrowed_to_some_of_its_names():
+    part = {"run": {"finetune": ["a", "b"], "extract": ["a"]}, "repeats": [{}]}
+    assert narrowed(part, ()) == part
+    assert narrowed(part, ("b",)) == {"run": {"finetune": ["b"], "extract": []}}
+    with pytest.raises(TagsmithError, match="no 'c' there, only a, b"):
+        narrowed(part, ("c",))
+
+
+def test_one_plan_leaves_anothers_reports_and_drops_pairs_that_it_outdates(tmp_path):
+    space = Workspace(tmp_path, load_params(REPOSITORY / "params.yaml"), "demo")
+    differences, ours = space.report("tables") / "differences.csv", "fusion-fast"
+    for method in ("a", "b", ours):
+        write_text(space.metrics(method), "old")
+    write_text(differences, f"first,second,low\na,b,1\na,{ours},2\n")
+    with other_methods_kept(space):
+        shutil.rmtree(tmp_path / "reports")
+        write_text(space.metrics(ours), "new")
+        write_text(differences, f"first,second,low\ncm_supplement,{ours},3\n")
+    assert [space.metrics(m).read_text() for m in ("a", "b", ours)] == ["old", "old", "new"]
+    assert pd.read_csv(differences)["low"].tolist() == [3, 1]
+
+
+@pytest.mark.slow
+def test_a_repeat_that_continues_another_equals_one_long_run(scenes, tmp_path, monkeypatch):
+    monkeypatch.setattr("experiments.repeats.SEEDS", (0, 1))
+    project = Project.create(tmp_path / "project", scenes, unlisted="no")
+    space = Workspace.open(project.folder)
+    project.manifest().save(space.manifest)
+    space.params.scratch["net"] = ScratchSettings(architecture="cm_supplement", epochs=2)
+    plan = [{"of": "net", "runs": {"short": {"epochs": 1}, "continued": {}}}]
+    first, second, whole, _ = series = series_of(space, [*plan, {"of": "net", "runs": {"one": {}}}])
+    train_all(space, series[:3])
+    np.testing.assert_array_equal(first[1].load()[0], whole[0].load()[0])
+    assert not np.array_equal(first[1].load()[0], second[1].load()[0])
+    assert [row["epochs"] for row in figures_of(space, first)] == [1, 2]
+
+
+def test_a_claim_fails_only_below_its_interval_and_holds_only_beyond_noise():
+    assert "does not hold" in verdict([0.01, 0.04], claimed=0.05)
+    assert verdict([0.01, 0.06], claimed=0.05) == "**holds**"
+    assert "not tested" in verdict([-0.01, 0.06], claimed=0.05)
+
+
+@pytest.mark.parametrize("name", ["papers.md", "results.md"])
+def test_the_pages_show_the_committed_reports(name, monkeypatch):
+    monkeypatch.chdir(REPOSITORY)
+    assert page(name) == Path("docs", name).read_text(encoding="utf-8")
