@@ -2,7 +2,7 @@
 papers:
   about: The papers' own settings, and our recipe until it stops improving.
   downloads: Corel5k, the LabelMe subset, VOC 2007 (450 MB), AlexNet (233 MB), DenseNet201 (81 MB)
-  takes: by estimate, a day or two on 2 cores; on a GPU it has not been timed
+  takes: by estimate, half a day on 2 cores; on a GPU it has not been timed
   datasets:
     voc2007:
       run:
