@@ -154,7 +154,10 @@ def test_only_what_was_seen_counts_and_a_missing_drive_is_said(
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     names = asked(page)
     page.locator(".tile img").first.tap()
-    press(page, "Confirm")
+    assert page.locator(".tile").first.evaluate("tile => tile.scrollTop") == 0
+    button = page.locator("#confirm").bounding_box()
+    with page.expect_navigation():  # a locator's own tap may scroll, and so show more photos
+        page.touchscreen.tap(button["x"] + 20, button["y"] + 20)
     saved = [(answer["path"], answer["applies"]) for answer in server.answers()]
     assert 2 <= len(saved) <= 8
     assert saved == [(name, name == names[0]) for name in names[: len(saved)]]
