@@ -32,7 +32,7 @@ def measure(sets: int = 1000) -> Iterator[Row]:
         targets = manifest_of(dataset).targets()
         models = {"fusion's": [_fusion(dataset, preset) for preset in ("best", "fast")]}
         if dataset == "corel5k":
-            apart = random.uniform(1.5, 4, targets.shape[1])
+            apart = random.uniform(1.5, 4, size=(len(targets[0]),))
             models["made up"] = [_made_up(targets, apart * k, random) for k in (1, 0.9)]
         for name, (first, second) in models.items():
             samples = random.integers(len(targets), size=(sets, IMAGES))
