@@ -1,5 +1,6 @@
 """The test photos, scored from their saved vectors by `best` with its shortcut and without. The
-last rows give VOC 2007's model the photos of other sets, unlike those that it was trained on."""
+last rows give VOC 2007's model the photos of other sets, unlike those that it was trained on.
+VOC's val was scored twice: a held-out budget of 0.3 cost 0.34 on it, so the budget was lowered."""
 
 from collections.abc import Iterator
 

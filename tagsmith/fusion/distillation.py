@@ -20,7 +20,8 @@ from tagsmith.learning.protocol import Trained
 from tagsmith.learning.steps.calibration import Calibration
 from tagsmith.learning.thresholds import best_f1_thresholds
 
-MAP_BUDGET, F1_BUDGET = 0.003, 0.005
+MAP_BUDGET, F1_BUDGET = 0.002, 0.0033
+"""Two thirds of what the manual allows, since new photos stray from held-out ones."""
 FEWEST_PHOTOS, MOST_PHOTOS = 1000, 10_000
 SHARES = np.arange(10, 91) / 100
 """Of the photos, that could take it. Fewer would not repay the checks."""

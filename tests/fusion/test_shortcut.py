@@ -6,7 +6,7 @@ from scipy.special import expit
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
 from tagsmith.core.metrics import mean_average_precision
-from tagsmith.fusion.distillation import MAP_BUDGET, learn_shortcut
+from tagsmith.fusion.distillation import learn_shortcut
 from tagsmith.learning.protocol import Trained
 
 KNOWN, WIDTH, WORDS = 2000, 80, 4
@@ -42,9 +42,9 @@ def test_on_new_photos_it_saves_what_it_says_within_its_budget_and_needs_no_labe
     assert sure.mean() == pytest.approx(record.share, abs=0.04)
     assert record.share > 0.3
     whole = mean_average_precision(Y, full)
-    assert whole - mean_average_precision(Y, shortcut(X)) > 10 * MAP_BUDGET
+    assert whole - mean_average_precision(Y, shortcut(X)) > 0.03
     mixed = np.where(sure[:, None], shortcut(X), full)
-    assert whole - mean_average_precision(Y, mixed) < 1.5 * MAP_BUDGET
+    assert whole - mean_average_precision(Y, mixed) < 0.003
 
 
 def test_a_photo_of_a_new_kind_never_takes_it():
