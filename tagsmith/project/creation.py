@@ -97,7 +97,7 @@ def create_project(folder: Path, own: OwnImages | None) -> Annotations | None:
     annotations = None
     if own:
         if own.preset not in PRESETS:
-            raise TagsmithError(f"the preset is {own.preset!r}; choose {', '.join(PRESETS)}")
+            raise TagsmithError(f"the preset is {own.preset!r}; choose fast, best or max")
         annotations = own.read()
         own = replace(own, options=_as_found(own.options, annotations))
     try:

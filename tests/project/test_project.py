@@ -144,7 +144,7 @@ def test_corrections_reach_unlabelled_photos_and_stand_while_their_file_does(mak
     ("fault", "message"),
     [
         (lambda make, home: Project.open(home), "not a tagsmith project"),
-        (lambda make, home: make(preset="quick"), "choose fast or best"),
+        (lambda make, home: make(preset="quick"), "choose fast, best or max"),
         (lambda make, home: make(unlisted="maybe"), "choose 'no' or 'unknown'"),
         (lambda make, home: make(labels=3), "not int"),
         (lambda make, home: make(labels=None).train(), "no word to learn"),
