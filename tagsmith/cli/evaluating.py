@@ -18,7 +18,7 @@ def evaluate(
     models: Annotated[
         list[Path], Option("--model", help="A bundle. A second one is compared with the first.")
     ],
-    images: Annotated[Path, Option(help=labelling.IMAGES_HELP)],
+    images: Annotated[list[Path], Option(help=labelling.IMAGES_HELP)],
     labels: labelling.Labels = None,
     exclude: Exclude = None,
     precision: Precision = None,
@@ -49,6 +49,8 @@ def evaluate(
 
     if len(models) > 2:
         raise BadParameter("give one model, or two to compare", param_hint="--model")
+    if len(images) > 1:
+        raise BadParameter("give one folder, which may hold links to others", param_hint="--images")
     names = [str(model) for model in models]
     if len(set(names)) < len(names):
         names[1] += " (again)"
@@ -58,7 +60,7 @@ def evaluate(
     with replacing_only_our_own(report) if report else nullcontext() as page:
         trials = Trials.run(
             taggers,
-            images,
+            images[0],
             labels or [],
             options,
             exclude=exclude or (),
