@@ -31,16 +31,16 @@ papers:
 
 results:
   about: Fusion, and the papers' methods with lighter settings that suit a CPU.
-  downloads: Corel5k, the LabelMe subset, VOC 2007 (450 MB), and 1.7 GB of pretrained weights
-  takes: about an hour and a half on 2 cores
+  downloads: Corel5k, the LabelMe subset, VOC 2007 (450 MB), and 5.2 GB of pretrained weights
+  takes: about two hours on 2 cores
   datasets:
     corel5k:
       run:
         finetune: [deepcc]
-        extract: [densenet, fast, best]
+        extract: [densenet, fast, best, max]
         extract_tuned: [deepcc]
         train_ecc: [densenet, deepcc_tuned]
-        train_fusion: [fast, best]
+        train_fusion: [fast, best, max]
       chain_parts: deepcc_tuned
     labelme:
       run:

@@ -58,7 +58,7 @@ def init(
     ] = None,
     preset: Annotated[
         Literal["fast", "best", "max"],
-        Option(help="fast is four times as quick as best; max is the most accurate, for a GPU."),
+        Option(help="fast is four times as quick as best; max has a larger backbone, for a GPU."),
     ] = "best",
     share_images: Annotated[
         bool, Option("--share-images", help="Copy the photos in, so that `dvc push` shares them.")
