@@ -1,28 +1,28 @@
 code:
-  download: f8d221df40302e2f
-  prepare: 2bdf269b33bbc081
-  validate: d66540e84d257c00
-  extract: fe3380349ec1929e
-  finetune: 220d011eb7f6b699
-  extract_tuned: 5c6f4a1a3752e637
-  train_ecc: 3a9b59653b29de60
-  train_cm: 96311060172fcc20
-  train_fusion: b518237cba9733f3
-  train: 76e53c7d18c3a9e4
-  mine_rules: 30ee94b4b6f94dcb
-  refine_crf: abd60b3d3550524a
-  evaluate: 837f28127a673134
-  select: cc937c9051f505da
-  report: 7d182723ac4aa995
+  download: 4c33698ab3711e5d
+  prepare: eb40dcd94554624e
+  validate: 351d674a0b5d9ad1
+  extract: 8e75779c99bd148a
+  finetune: 7563fa7ac7edab58
+  extract_tuned: 0f0d96a7fcc54208
+  train_ecc: 43b279046f323a78
+  train_cm: ae68694de61e6651
+  train_fusion: b61e16319cfc21f0
+  train: 8bc41e09ca2eec59
+  mine_rules: e5e5cf225fa4c00d
+  refine_crf: dc9ccf7590d179d6
+  evaluate: 1e6057567b4d98a7
+  select: 361e3d853f172c7a
+  report: 44f091370c89f2bd
 methods:
-  fusion: 143484b813305227
-  ecc: a9339f06f2b39af6
-  svm: 6a207cdf239e4583
+  fusion: 837cfca00b635d3c
+  ecc: 659dfd0231832cfa
+  svm: 7f4d26b33fb2d8f8
 device: auto
 sources:
   demo: 427ed4628b358f88
 labels:
-  demo: e6544c980aab90f9
+  demo: ecb7572a82e62bda
 extractors:
   densenet: adaa9776f5ae40d1
   fast: 77c279e59ae26b28
