@@ -142,7 +142,7 @@ def test_search_ranks_by_all_the_words_and_notices_a_changed_file(model, folder)
         ("*.safetensors", lambda content: content[:-4] + b"1234", "does not match its checksum"),
         ("*.json", lambda content: content[:99], "bundle.json is not valid"),
         ("*.json", lambda content: content.replace(b'"Fusion"', b'"os.system"'), "its steps"),
-        ("*.json", lambda content: content.replace(b'"format": 2', b'"format": 3'), "upgrade"),
+        ("*.json", lambda content: content.replace(b'"format": ', b'"format": 9'), "upgrade"),
     ],
 )
 def test_a_damaged_or_newer_bundle_gets_a_clear_error(model, tmp_path, pattern, damage, message):

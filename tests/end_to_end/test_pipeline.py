@@ -23,7 +23,7 @@ METHODS += ["ecc-tiny_tuned", "fusion-tiny", "svm-tiny_tuned"]
 def project(tmp_path_factory, scenes, tiny_weights):
     """A copy of the repository, whose first run is killed while a network trains."""
     root = tmp_path_factory.mktemp("project")
-    for name in ("tagsmith", "stages"):
+    for name in ("tagsmith", "stages", "lite"):
         shutil.copytree(REPOSITORY / name, root / name)
     (root / ".dvc").mkdir()
     for name in (
