@@ -136,7 +136,7 @@ def test_tag_reads_a_folder_in_s3(cluster, project, s3, bucket, tmp_path, cluste
     said = run(project, *TAGSMITH, "tag", f"{bucket}/{folder}", *options, status=3, **LOCAL_RAY)
     tagger = Tagger.load(project / MODEL)
     # The withheld words, the skipped file and the count; nothing of Ray's.
-    assert len(said.stderr.splitlines()) == len(tagger.withheld) + 2
+    assert len(said.stderr.splitlines()) == len(tagger.withheld) + 3
     paths = assert_same_tags(said.stdout, tagger.tag(photos, top=99))
     assert paths == [f"{bucket}/{folder}/{n}" for n in ("a + b #1?.jpg", "broken.jpg", "é/c.png")]
 

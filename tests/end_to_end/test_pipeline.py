@@ -12,6 +12,7 @@ from helpers import REPOSITORY, editing_params, run, stages_run
 
 from benchmarks.processes import background, wait_until
 from tagsmith import Tagger
+from tagsmith.tagging.decisions import Rule
 from tagsmith.tagging.export import export
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("pipeline")]
@@ -115,7 +116,7 @@ def test_a_bundle_gives_the_scores_that_were_evaluated(project, method, tmp_path
 @pytest.mark.parametrize("method", ["ecc-tiny_tuned", "crf_pairs-cnn-tiny"])
 def test_a_bundle_exports_to_one_file(project, method, tmp_path):
     tagger = Tagger.load(project / "models/toy/methods" / method)
-    assert export(tagger, tmp_path / "model.onnx") < 1e-3
+    assert export(tagger, Rule.of(tagger.bundle), tmp_path / "model.onnx") < 1e-3
 
 
 def test_dvc_shows_metrics_plots_and_experiments(project, tmp_path):
