@@ -47,7 +47,7 @@ SECTIONS = {
 INTRODUCTION = """# Performance
 
 `make bench` writes this page, and `make bench ONLY=NAME` measures one table. `teaching`,
-`training`, `precision`, `portability`, `gpu` and `gpu_tagging` run only when named.
+`training`, `precision`, `input_size`, `portability`, `gpu` and `gpu_tagging` run only when named.
 Most benchmarks read what
 `make results` made. Each comparison runs both sides on one machine, and memory is the peak of the
 largest process. Times compare only between tables that name the same processor.
