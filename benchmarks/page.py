@@ -48,10 +48,9 @@ INTRODUCTION = """# Performance
 
 `make bench` writes this page, and `make bench ONLY=NAME` measures one table. `teaching`,
 `training`, `precision`, `input_size`, `portability`, `gpu` and `gpu_tagging` run only when named.
-Most benchmarks read what
-`make results` made. Each comparison runs both sides on one machine, and memory is the peak of the
-largest process. Times compare only between tables that name the same processor.
-Those on the one without VNNI were measured with release 0.1.0.
+Most benchmarks read what `make results` made. Each comparison runs both sides on one machine, and
+memory is the peak of the largest process. Times compare only between tables that name the same
+processor. Those on the one without VNNI were measured with release 0.1.0.
 [Limits](limits.md#speed) says where the time goes.
 """
 
