@@ -51,5 +51,5 @@ results:
     voc2007:
       run:
         train_cm: [plain_cnn, dccnn, cm_supplement]
-        extract: [fast, best]
-        train_fusion: [fast, best]
+        extract: [fast, best, max]
+        train_fusion: [fast, best, max]
