@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 import tagsmith
 from benchmarks.processes import background, free_port, listening, wait_until
+from tagsmith.core import progress
 
 # Two test processes share two cores, where spinning thread pools would starve each other.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -29,6 +30,13 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["TAGSMITH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def not_hushed():
+    """A worker's function hushes its process, which in a test is this one."""
+    yield
+    progress._hushed.clear()
 
 
 @pytest.fixture(scope="session")
