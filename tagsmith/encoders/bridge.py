@@ -12,6 +12,7 @@ from tagsmith.cache.folder import cache_folder
 from tagsmith.core.arrays import save_arrays
 from tagsmith.core.encoder import Encoder
 from tagsmith.core.features import Features
+from tagsmith.core.files import atomic
 from tagsmith.core.hashing import digest
 
 GUIDE_PHOTOS = 1000
@@ -32,5 +33,6 @@ def bridged(own: Features, guide: Features) -> Encoder:
     weights = np.linalg.solve(X.T @ X + RIDGE * np.eye(X.shape[1]), X.T @ Y)
     keys = [(features.encoders[0].key, features.device) for features in (own, guide)]
     file = cache_folder("bridges") / f"{digest(keys, own.hashes)}.safetensors"
-    save_arrays({"matrix": np.ascontiguousarray(weights.T, np.float32)}, file)
+    with atomic(file) as temporary:  # the review page may be reading it
+        save_arrays({"matrix": weights.T.astype(np.float32)}, temporary)
     return own.encoders[0].model_copy(update={"guide": guide.encoders[0].backbone, "bridge": file})
