@@ -29,7 +29,7 @@ track: $(APP)  ## after a failed stage, log the methods that did finish
 	$(RUN) python -m stages.track --finished
 
 papers results: $(APP) | .git  ## run the papers' own settings, or those of the committed results
-	$(RUN) python -m experiments.run $@
+	$(RUN) python -m experiments.run $@ $(ONLY)
 
 docs: $(APP)  ## write docs/papers.md and docs/results.md from the committed metrics
 	$(RUN) python -m experiments.write_docs

@@ -84,9 +84,9 @@ scratch:
   cm_supplement: {architecture: cm_supplement, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
   plain_cnn: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
   dccnn: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 20, patience: 8}
-  cm_supplement_long: {architecture: cm_supplement, learning_rate: 1e-3, schedule: cosine, epochs: 150, patience: 50}
-  plain_cnn_long: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 150, patience: 50}
-  dccnn_long: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 150, patience: 50}
+  cm_supplement_long: {architecture: cm_supplement, learning_rate: 1e-3, schedule: cosine, epochs: 100, patience: 30}
+  plain_cnn_long: {architecture: plain_cnn, learning_rate: 1e-3, schedule: cosine, epochs: 100, patience: 30}
+  dccnn_long: {architecture: dccnn, learning_rate: 1e-3, schedule: cosine, epochs: 100, patience: 30}
   cm_supplement_paper:
     {architecture: cm_supplement, loss: squared_error, learning_rate: 1e-5, weight_decay: 0, augment: false, epochs: 100, patience: 100}
   plain_cnn_paper:
