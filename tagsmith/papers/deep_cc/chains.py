@@ -34,7 +34,7 @@ class ClassifierChains(Method):
         chains: int = 10,
         subset: float = 0.67,
         C: float = 1.0,
-        tol: float = 1e-6,
+        tol: float = 1e-5,
         random_state: int | None = 0,
     ) -> None:
         self.chains = chains
@@ -53,7 +53,7 @@ class ClassifierChains(Method):
         places = self.orders_.argsort(axis=1)
 
         axes = principal_axes(X)
-        inputs = np.hstack([np.ones((images, 1)), X @ axes, Y == 1], dtype=np.float32)
+        inputs = np.hstack([np.ones((images, 1), np.float32), X @ axes, Y == 1], dtype=np.float32)
         first_label = inputs.shape[1] - labels
 
         def fit_chain(k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -15,10 +15,12 @@ from scipy.linalg import eigh
 from tagsmith.core.metrics import UNKNOWN, ratio
 
 MAX_STEPS = 2000
-RESCALE_AT = (0, 2, 5, 12, 30, 100)
+RESCALE_AT = (0, 3, 8, 30, 100)
 RESCALE_NEAR_THE_OPTIMUM_AT = (0, 30, 100)
 STRONG_COLUMNS = 512
-SKETCH_ROUNDS = ((1e-3, RESCALE_AT), *((tol, RESCALE_NEAR_THE_OPTIMUM_AT) for tol in (1e-5, 1e-7)))
+SKETCH_ROUNDS = ((1e-2, RESCALE_AT), *((tol, RESCALE_NEAR_THE_OPTIMUM_AT) for tol in (1e-3, 1e-5)))
+_Fit = tuple[np.ndarray, np.ndarray]
+"""Weights, and by how much each image falls short of each label's margin."""
 
 
 def principal_axes(X: np.ndarray) -> np.ndarray:
@@ -38,11 +40,11 @@ def fit_svms(
     """
     sign = np.ascontiguousarray(np.where(Y == UNKNOWN, 0, 2 * Y - 1).T, np.float32)
     mask = np.ones((len(sign), X.shape[1]), np.float32) if mask is None else mask
-    start = _sketch(X, sign, C, mask)
-    return _solve(X, _Problems.begin(X, sign, start, mask), C, tol, RESCALE_NEAR_THE_OPTIMUM_AT)
+    problems = _Problems.begin(sign, *_sketch(X, sign, C, mask), mask)
+    return _solve(X, problems, C, tol, RESCALE_NEAR_THE_OPTIMUM_AT)[0]
 
 
-def _sketch(X: np.ndarray, sign: np.ndarray, C: float, mask: np.ndarray) -> np.ndarray:
+def _sketch(X: np.ndarray, sign: np.ndarray, C: float, mask: np.ndarray) -> _Fit:
     """Nearly the weights, from cheap steps on the strongest columns alone.
 
     In the many weak columns, images are nearly orthogonal. So those give each image some room
@@ -53,22 +55,20 @@ def _sketch(X: np.ndarray, sign: np.ndarray, C: float, mask: np.ndarray) -> np.n
     strong, weak = np.split(np.argsort(-strength, kind="stable"), [STRONG_COLUMNS])
     narrow, rest, room = X.take(strong, axis=1), X.take(weak, axis=1), float(strength[weak].sum())
     lower_C, free = 1 / (1 / C + 2 * room), mask.take(strong, axis=1)
-    w, left_out = np.zeros_like(free), np.zeros_like(sign)
-    best, least = np.zeros_like(mask), np.full(len(sign), np.inf)
+    w, slack, left_out = np.zeros_like(free), np.abs(sign), np.zeros_like(sign)
+    best, best_slack, least = np.zeros_like(mask), slack.copy(), np.full(len(sign), np.inf)
     for tol, rescale_at in SKETCH_ROUNDS:
-        problems = _Problems.begin(narrow, sign, w, free)
-        problems.slack -= sign * left_out
-        w = _solve(narrow, problems, lower_C, tol, rescale_at)
-        margins = w @ narrow.T
-        dual = 2 * lower_C * sign * np.maximum(1 - sign * (margins + left_out), 0)
-        weak_w = dual @ rest * mask[:, weak]
-        weak_margins = weak_w @ rest.T
-        left_out = weak_margins - room * dual
+        w, slack = _solve(narrow, _Problems.begin(sign, w, slack, free), lower_C, tol, rescale_at)
+        dual = 2 * lower_C * np.maximum(slack, 0)
+        weak_w = (sign * dual) @ rest * mask[:, weak]
+        from_weak = sign * (weak_w @ rest.T)
+        weights, true_slack = np.hstack([w, weak_w]), slack + left_out - from_weak
+        slack, left_out = true_slack + room * dual, from_weak - room * dual
         # Rounds can overshoot for a label that has very many images inside its margin.
-        weights, slack = np.hstack([w, weak_w]), np.abs(sign) - sign * (margins + weak_margins)
-        better = (objective := _objective(weights, np.maximum(slack, 0), C)) < least
-        best[better], least[better] = weights[better], objective[better]
-    return best.take(np.argsort([*strong, *weak]), axis=1)
+        better = (objective := _objective(weights, np.maximum(true_slack, 0), C)) < least
+        best[better], best_slack[better] = weights[better], true_slack[better]
+        least[better] = objective[better]
+    return best.take(np.argsort([*strong, *weak]), axis=1), best_slack
 
 
 def _objective(w: np.ndarray, violation: np.ndarray, C: float) -> np.ndarray:
@@ -77,18 +77,18 @@ def _objective(w: np.ndarray, violation: np.ndarray, C: float) -> np.ndarray:
 
 def _solve(
     X: np.ndarray, live: "_Problems", C: float, tol: float, rescale_at: tuple[int, ...]
-) -> np.ndarray:
-    result, squares = live.w.copy(), X * X
+) -> _Fit:
+    w, slack, squares = np.empty_like(live.w), np.empty_like(live.slack), X * X
     for step in range(MAX_STEPS):
         if step in rescale_at:
             live.rescale(X, squares, C)
-        gain = live.descend(X, C)
-        result[live.labels] = live.w
-        if not (going := gain > tol).any():
+        done = ~(live.descend(X, C) > tol) | (step == MAX_STEPS - 1)
+        w[live.labels[done]], slack[live.labels[done]] = live.w[done], live.slack[done]
+        if done.all():
             break
-        if not going.all():
-            live = _Problems(**{name: rows[going] for name, rows in vars(live).items()})
-    return result
+        if done.any():
+            live = _Problems(**{name: rows[~done] for name, rows in vars(live).items()})
+    return w, slack
 
 
 @dataclass
@@ -107,9 +107,8 @@ class _Problems:
     diagonal: np.ndarray
 
     @classmethod
-    def begin(cls, X: np.ndarray, sign: np.ndarray, start: np.ndarray, mask: np.ndarray) -> Self:
-        w = start * mask
-        slack, zero = np.abs(sign) - sign * (w @ X.T), np.zeros_like(w)
+    def begin(cls, sign: np.ndarray, w: np.ndarray, slack: np.ndarray, mask: np.ndarray) -> Self:
+        zero = np.zeros_like(w)
         return cls(np.arange(len(w)), mask, sign, w, slack, zero, zero, zero[:, 0], zero, zero)
 
     def rescale(self, X: np.ndarray, squares: np.ndarray, C: float) -> None:

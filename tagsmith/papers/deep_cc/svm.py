@@ -13,7 +13,7 @@ from tagsmith.papers.deep_cc.hinge import fit_svms, principal_axes
 
 
 class IndependentSVMs(Method):
-    def __init__(self, C: float = 1.0, tol: float = 1e-6) -> None:
+    def __init__(self, C: float = 1.0, tol: float = 1e-5) -> None:
         self.C = C
         self.tol = tol
 
