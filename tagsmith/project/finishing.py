@@ -97,9 +97,8 @@ class Finishing:
         self.space.require_images()
         basis, collection = self._basis(), read_collection(self.space)
         entries, paths = collection.annotations.entries, defaultdict[str, list[str]](list)
-        results = Tagger.load(self.space.best, thorough=True).stream(
-            self.space.images / e.image for e in entries
-        )
+        tagger = Tagger.load(self.space.best, device=self.space.tagging_device, thorough=True)
+        results = tagger.stream(self.space.images / e.image for e in entries)
         with atomic(self._kept("preview.jsonl")) as temporary, temporary.open("w") as lines:
             for done, (entry, result) in enumerate(zip(entries, results, strict=True), start=1):
                 if not result.error:

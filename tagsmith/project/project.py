@@ -112,7 +112,8 @@ class Project:
 
     def train(self) -> Tagger:
         """The model that `dvc repro` trains in its `train_fusion` stage."""
-        return Tagger(self._trained(self.workspace()).model())
+        space = self.workspace()
+        return Tagger(self._trained(space).model(space.tagging_device))
 
     def completions(self) -> dict[Path, dict[str, float]]:
         """The words that photos' keywords seem to leave out, each with its probability."""

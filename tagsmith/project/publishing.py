@@ -7,6 +7,7 @@ from tagsmith.core.bundle import ShortcutRecord
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.progress import say
 from tagsmith.core.scores import save_scores
+from tagsmith.encoders.runtime import GraphDevice
 from tagsmith.fusion.shortcut import Shortcut
 from tagsmith.learning.bundling import describe
 from tagsmith.learning.protocol import Trained
@@ -22,10 +23,11 @@ class Result:
     settings: dict[str, Any]
     shortcut: tuple[Shortcut, ShortcutRecord] | None = None
 
-    def model(self) -> Model:
+    def model(self, device: GraphDevice = "auto") -> Model:
         bundle = describe(self.method, self.trained, self.manifest, self.settings)
         shortcut, record = self.shortcut or (None, None)
-        return Model(bundle.model_copy(update={"shortcut": record}), self.trained.steps, shortcut)
+        bundle = bundle.model_copy(update={"shortcut": record})
+        return Model(bundle, self.trained.steps, shortcut, device)
 
 
 def publish(space: Workspace, result: Result) -> None:

@@ -8,6 +8,7 @@ from typing import Self
 from tagsmith.cache.files import file_state
 from tagsmith.core.errors import TagsmithError
 from tagsmith.datasets.settings import DatasetSettings, is_url
+from tagsmith.encoders.runtime import GraphDevice
 from tagsmith.encoders.settings import ExtractorSettings
 from tagsmith.labels.image_names import ImageIndex
 from tagsmith.photos.s3 import S3Object, is_s3
@@ -41,6 +42,11 @@ class Workspace:
     def extractor(self, name: str) -> ExtractorSettings:
         settings = self.params.extractors[name]
         return settings.model_copy(update={"weights": self.path(settings.weights)})
+
+    @property
+    def tagging_device(self) -> GraphDevice:
+        """Bundles don't run on Apple's GPUs."""
+        return "cpu" if self.params.device == "mps" else self.params.device
 
     @property
     def preset(self) -> str:

@@ -1,14 +1,16 @@
 import shutil
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import exiftool, run
+from helpers import editing_params, exiftool, run
 from PIL import Image
 from sklearn.metrics import average_precision_score
 
 from tagsmith import Project, Tagger, TagsmithError
 from tagsmith.datasets.demo import scene
+from tagsmith.encoders.runtime import Runner
 
 WORDS = {f"scene-{number:03}.jpg": scene(number)[1] for number in range(60)}
 
@@ -56,6 +58,14 @@ def test_a_tagger_takes_any_kind_of_image_and_survives_saving(make_project, tmp_
     assert "shape is (3, 192, 256)" in tagger.tag(array.transpose(2, 0, 1))[0].error
     with pytest.raises(TagsmithError, match="holds other files"):
         tagger.save(tmp_path / "photos")
+
+
+def test_the_tagger_keeps_to_the_projects_device(make_project):
+    with editing_params((project := make_project()).folder) as params:
+        params["device"] = "cpu"
+    with patch("tagsmith.tagging.model.Runner", wraps=Runner) as made:
+        project.train()
+    assert {call.args[1] for call in made.call_args_list} == {"cpu"}
 
 
 def test_a_bundle_that_does_not_run_replaces_nothing(make_project, tmp_path):
