@@ -28,6 +28,7 @@ Result = TypeVar("Result")
 Outcome = np.ndarray | UnreadableImageError
 Vectors = dict[int, np.ndarray]
 """Of one photo, by the number of the encoder."""
+_Run = Callable[[Runner, list[np.ndarray]], Iterable[np.ndarray]]
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -114,15 +115,18 @@ class Model:
         return joined(vectors)
 
     def complete(self, vectors: Vectors, pixels: np.ndarray, cores: int = 1) -> None:
-        """Add the vectors that are needed to score a photo, the quick encoder's first."""
-        for number in reversed(range(len(self.runners))):
-            if number not in vectors and not self.can_score(vectors):
-                vectors[number] = self.runners[number].graph(pixels, cores)
+        """One photo, in this thread."""
+        self.complete_together(
+            [(vectors, pixels)], lambda runner, images: [runner.graph(px, cores) for px in images]
+        )
 
-    def complete_together(self, photos: list[tuple[Vectors, np.ndarray]]) -> None:
-        for number in reversed(range(len(self.runners))):
+    def complete_together(
+        self, photos: list[tuple[Vectors, np.ndarray]], run: _Run = Runner.__call__
+    ) -> None:
+        """Add the vectors that are needed to score each photo, the quick encoder's first."""
+        for number, runner in reversed(list(enumerate(self.runners))):
             lacking = [(v, px) for v, px in photos if number not in v and not self.can_score(v)]
-            new = self.runners[number]([pixels for _, pixels in lacking])
+            new = run(runner, [pixels for _, pixels in lacking])
             for (vectors, _), vector in zip(lacking, new, strict=True):
                 vectors[number] = vector
 
