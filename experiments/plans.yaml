@@ -7,17 +7,18 @@ papers:
     voc2007:
       run:
         train_cm: [plain_cnn_paper, dccnn_paper, cm_supplement_paper, plain_cnn_long, dccnn_long, cm_supplement_long]
-      repeats:  # each from three seeds. An entry's runs continue one another
-        - {of: plain_cnn_paper, runs: {plain_cnn_paper: {}}}
-        - {of: dccnn_paper, runs: {dccnn_paper: {}}}
+      repeats:  # from seeds 0, 1 and 2, unless others are named. An entry's runs continue one another
         - of: cm_supplement_paper
-          runs: {cm_supplement_paper: {}, cm_supplement_stable: {epochs: 500, patience: 100}}
-        - {of: plain_cnn_long, runs: {plain_cnn_long: {}}}
-        - {of: dccnn_long, runs: {dccnn_long: {}}}
-        - {of: cm_supplement_long, runs: {cm_supplement_long: {}}}
-        - {of: cm_supplement_long, runs: {no_dilation: {dilation: false}}}
-        - {of: cm_supplement_long, runs: {no_supplement: {supplement: false}}}
-        - {of: cm_supplement_long, runs: {no_inception: {inception: false}}}
+          seeds: [1]
+          runs: {cm_supplement_paper: {}, cm_supplement_stable: {epochs: 500, patience: 50}}
+        - {of: cm_supplement_paper, seeds: [2], runs: {cm_supplement_paper: {}}}
+        # From seed 0, these two were at their best by epoch 12.
+        - {of: dccnn_paper, seeds: [1, 2], runs: {dccnn_paper: {patience: 20}}}
+        - {of: plain_cnn_paper, seeds: [1, 2], runs: {plain_cnn_paper: {patience: 20}}}
+        - {of: cm_supplement, runs: {whole: {}}}
+        - {of: cm_supplement, runs: {no_dilation: {dilation: false}}}
+        - {of: cm_supplement, runs: {no_supplement: {supplement: false}}}
+        - {of: cm_supplement, runs: {no_inception: {inception: false}}}
     labelme:
       run:
         finetune: [densenet_paper, densenet_long]

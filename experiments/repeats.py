@@ -1,6 +1,6 @@
 """Training CM-supplement and its rivals from several seeds, and with changed settings.
 
-The runs use the pipeline's data and training code, but make no bundles, and share a card.
+The runs use the pipeline's data and training code, but make no bundles, and train side by side.
 """
 
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 import torch
 from joblib import Parallel, delayed
 
@@ -67,7 +68,7 @@ def series_of(space: Workspace, plan: list[dict[str, Any]]) -> list[list[Run]]:
     return [
         [run(name, entry["of"], {**given, "seed": seed}) for name, given in entry["runs"].items()]
         for entry in plan
-        for seed in SEEDS
+        for seed in entry.get("seeds", SEEDS)
     ]
 
 
@@ -123,8 +124,9 @@ def _train(series: list[Run], job: Job, pixels: np.ndarray) -> str:
 
 
 def _workers(device: str) -> int:
-    """One small network can't keep a card busy. On a CPU it uses every core."""
-    if device != "cuda":
-        return 1
-    room = torch.cuda.get_device_properties().total_memory // (GIGABYTES_A_WORKER * 10**9)
-    return max(1, min(room, core_count()))
+    """One small network can't keep a card busy, and cores do most with a network each."""
+    if device == "cuda":
+        memory = torch.cuda.get_device_properties().total_memory
+    else:
+        memory = psutil.virtual_memory().total
+    return max(1, min(memory // (GIGABYTES_A_WORKER * 10**9), core_count()))

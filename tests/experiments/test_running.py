@@ -53,15 +53,17 @@ def test_one_plan_leaves_anothers_reports_and_drops_pairs_that_it_outdates(tmp_p
 
 
 @pytest.mark.slow
-def test_a_repeat_that_continues_another_equals_one_long_run(scenes, tmp_path, monkeypatch):
-    monkeypatch.setattr("experiments.repeats.SEEDS", (0, 1))
+def test_a_repeat_that_continues_another_equals_one_long_run(scenes, tmp_path):
     project = Project.create(tmp_path / "project", scenes, unlisted="no")
     space = Workspace.open(project.folder)
     project.manifest().save(space.manifest)
     space.params.scratch["net"] = ScratchSettings(architecture="cm_supplement", epochs=2)
-    plan = [{"of": "net", "runs": {"short": {"epochs": 1}, "continued": {}}}]
-    first, second, whole, _ = series = series_of(space, [*plan, {"of": "net", "runs": {"one": {}}}])
-    train_all(space, series[:3])
+    plan = [
+        {"of": "net", "seeds": [0, 1], "runs": {"short": {"epochs": 1}, "continued": {}}},
+        {"of": "net", "seeds": [0], "runs": {"one": {}}},
+    ]
+    first, second, whole = series = series_of(space, plan)
+    train_all(space, series)
     np.testing.assert_array_equal(first[1].load()[0], whole[0].load()[0])
     assert not np.array_equal(first[1].load()[0], second[1].load()[0])
     assert [row["epochs"] for row in figures_of(space, first)] == [1, 2]
