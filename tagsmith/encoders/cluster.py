@@ -2,9 +2,8 @@
 
 import logging
 import os
-import pickle
 import socket
-import warnings
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from importlib import metadata
@@ -20,8 +19,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 BATCH = 32
-ROUND = 100_000
-"""Items handed to Ray at a time, which bounds this process's memory."""
+QUEUED_A_CORE = 4
+"""Results come in order, so this lets the other cores go on past a slow batch."""
 RETRIES = 5
 """For a batch whose worker dies. Without a limit, a file that kills workers would never end."""
 
@@ -35,35 +34,41 @@ def on_cluster(
     ray = _connect(address)
     if not ray.available_resources().get("CPU"):
         say("Waiting for a free core on the cluster")
-    job = [_release(), ray.put(function)]
+    work = ray.remote(num_cpus=1, max_retries=RETRIES)(_work)
+    sent = [ray.put(function)]  # in a list, or Ray would unpickle it for every batch
+    pending: deque[Any] = deque()
+    room = 1
     try:
-        for part in batches(items, ROUND):
-            rows = [{"batch": pickle.dumps(batch)} for batch in batches(part, BATCH)]
-            dataset = ray.data.from_items(rows, override_num_blocks=len(rows))
-            dataset.context.execution_options.preserve_order = True
-            dataset.context.enable_progress_bars = False
-            with warnings.catch_warnings(action="ignore"):  # max_retries goes in Ray 2.64
-                done = dataset.map(_work, fn_args=job, num_cpus=1, max_retries=RETRIES)
-            for block in done.iter_batches(batch_size=None, batch_format="pyarrow"):
-                for pickled in block["results"].to_pylist():
-                    if isinstance(results := pickle.loads(pickled), TagsmithError):
-                        raise results
-                    yield from results
-    except (ray.exceptions.RayError, ray.data.exceptions.ExecutionTimeoutError) as error:
+        for number, batch in enumerate(batches(items, BATCH)):
+            pending.append(work.remote(batch, _release(), sent))
+            if number % room == 0:  # a cluster may grow, even from no cores
+                room = QUEUED_A_CORE * int(ray.cluster_resources().get("CPU", 0) + 1)
+            while len(pending) >= room:
+                yield from _results(ray, pending.popleft())
+        while pending:
+            yield from _results(ray, pending.popleft())
+    except ray.exceptions.RayError as error:
         reason = str(error).strip().splitlines()[-1]
         raise TagsmithError(f"the cluster failed, and what was done is kept: {reason}") from error
+    finally:
+        for task in pending if ray.is_initialized() else ():
+            ray.cancel(task)
 
 
-def _work(row: dict[str, bytes], version: str, function: Any) -> dict[str, bytes]:
-    results: object
+def _results(ray: Any, task: Any) -> Any:
+    if isinstance(results := ray.get(task), TagsmithError):
+        raise results
+    return results
+
+
+def _work(batch: list[Any], version: str, sent: list[Any]) -> object:
     try:
         if version != _release():
             raise TagsmithError("tagsmith is not the version that sent the work; install that one")
-        results = _received(function)(pickle.loads(row["batch"]))
+        return _received(*sent)(batch)
     except Exception as error:  # returned, since Ray would bury it in tracebacks
         reason = error if isinstance(error, TagsmithError) else repr(error)
-        results = TagsmithError(f"on the cluster's machine {socket.gethostname()}: {reason}")
-    return {"results": pickle.dumps(results)}
+        return TagsmithError(f"on the cluster's machine {socket.gethostname()}: {reason}")
 
 
 @lru_cache(maxsize=1)
@@ -85,11 +90,10 @@ def _connect(address: str) -> Any:
         raise TagsmithError('a cluster needs the `ray` extra: pip install ".[ray]"')
     try:
         _knock(address)
-        import ray.data
+        import ray
 
         if not ray.is_initialized():
             ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-            logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     except (OSError, RuntimeError) as error:
         reason = " ".join(str(error).split())
         raise TagsmithError(

@@ -19,6 +19,7 @@ from tagsmith.tagging.model import Model, Outcome, or_error
 
 FILES_PER_CORE = 256
 """So many are looked up together that the cores seldom wait for the next batch."""
+FILES_FOR_A_CLUSTER = 100_000
 Named = tuple[str, Outcome]
 
 
@@ -32,7 +33,7 @@ class Scorer:
         self.model, self.address = model, address
 
     def scores(self, images: Iterable[Place | InMemory]) -> Iterator[Named]:
-        size = cluster.ROUND if self.address else FILES_PER_CORE * core_count()
+        size = FILES_FOR_A_CLUSTER if self.address else FILES_PER_CORE * core_count()
         for names, files, others in _sorted_out(images, size):
             outcomes = self._score_files(files) if files else self.model(others)
             yield from zip(names, outcomes, strict=True)

@@ -105,7 +105,7 @@ def test_tag_gives_the_results_of_one_process_though_a_worker_is_killed(cluster,
     expected = Tagger.load(project / MODEL).tag(photos, top=99)
 
     def kill_a_busy_worker():
-        busy = [p for p in head.children(recursive=True) if p.name().startswith("ray::Map")]
+        busy = [p for p in head.children(recursive=True) if p.name().startswith("ray::_work")]
         return busy and not busy[0].kill()
 
     options = ["--model", project / MODEL, "--top", "99", "--format", "jsonl", "--cluster"]
