@@ -12,6 +12,7 @@ from tagsmith.encoders import accelerated
 from tagsmith.encoders.backbones import find_weights, load_network
 from tagsmith.encoders.embedding import embed, run_graph
 from tagsmith.encoders.networks import Normalise, TimmBody, parameter_count
+from tagsmith.papers.cm_supplement.activations import Elu
 from tagsmith.papers.cm_supplement.costs import costs
 from tagsmith.papers.cm_supplement.networks import DoubleChannel, cm_supplement, plain_cnn, rarity
 from tagsmith.papers.training.examples import Examples, random_view
@@ -21,6 +22,15 @@ from tagsmith.papers.training.loop import Learner, Trainer
 from tagsmith.papers.training.losses import LOSSES
 from tagsmith.papers.training.settings import FinetuneSettings, TrainingSettings
 from tagsmith.papers.training.surgery import split_before_last_block
+
+
+def test_the_elu_of_16_bit_training_and_its_slope_are_torchs_but_for_rounding():
+    coarse = torch.linspace(-12, 4, 4001).bfloat16().requires_grad_()
+    exact = coarse.detach().float().requires_grad_()
+    ours, theirs = Elu()(coarse), nn.functional.elu(exact)
+    (3 * (ours.sum() + theirs.sum())).backward()
+    torch.testing.assert_close(ours.float(), theirs, rtol=2**-8, atol=1e-6)
+    torch.testing.assert_close(coarse.grad.float(), exact.grad, rtol=2**-7, atol=0)
 
 
 def test_parameter_counts_are_those_worked_out_from_the_tables():

@@ -9,9 +9,9 @@ from collections import OrderedDict
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from tagsmith.encoders.networks import IMAGENET_MEAN, IMAGENET_STD, Normalise
+from tagsmith.papers.cm_supplement.activations import Elu, Supplement
 
 SIZE = 256
 
@@ -27,11 +27,6 @@ class Pixels(Normalise):
         rows = pixels[:, :: self.gap, :: self.gap].flatten(2).float()
         planes = rows.sub_(self.mean).div_(self.std).unflatten(2, (-1, 3)).permute(0, 3, 1, 2)
         return planes.contiguous() if planes.is_mps else planes  # see accelerated.memory_format
-
-
-class Supplement(nn.Module):
-    def forward(self, z: Tensor) -> Tensor:
-        return functional.elu(torch.cat([z, -z], dim=1))  # eq. 3
 
 
 class Inception(nn.Module):
@@ -62,7 +57,7 @@ def cm_supplement(
     the odd ones are never computed, and plain kernels give the dilated ones' output.
     """
     gap, widening = 2 if dilation else 1, 2 if supplement else 1
-    activation = Supplement if supplement else nn.ELU
+    activation = Supplement if supplement else Elu
     return _named(
         normalise=Pixels(gap),
         conv1=nn.Conv2d(3, 20, 10, stride=4),
@@ -70,7 +65,7 @@ def cm_supplement(
         conv2=nn.Conv2d(20 * widening, 40, 5, stride=2 // gap),
         activation2=activation(),
         conv3=nn.Conv2d(40 * widening, 60, 5),
-        activation3=nn.ELU(),
+        activation3=Elu(),
         pool3=nn.MaxPool2d(7, stride=3),
         inception=Inception(60) if inception else nn.Identity(),
         pool4=nn.MaxPool2d(2),
