@@ -1,6 +1,6 @@
 """`python -m experiments.run PLAN [DATASET [NAME...]]`: run a plan from plans.yaml.
 
-With names, only those of the data set's methods and features run, and no repeats.
+With names, only those of the data set's methods and features run. `repeats` names its repeats.
 """
 
 import subprocess
@@ -13,7 +13,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from experiments.keeping import other_methods_kept
-from experiments.studies import run_studies
+from experiments.studies import run_repeats, run_studies
 from tagsmith.core.errors import TagsmithError, plain_errors
 from tagsmith.project.workspace import PARAMS, Workspace
 
@@ -32,28 +32,41 @@ def main(name: str, dataset: str | None = None, *names: str) -> int:
 
 
 def narrowed(part: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    known = dict.fromkeys(name for listed in part["run"].values() for name in listed)
+    extras = {key: part[key] for key in part.keys() & {"repeats"}}
+    known = dict.fromkeys(name for listed in (*part["run"].values(), extras) for name in listed)
     if unknown := [name for name in names if name not in known]:
         raise TagsmithError(f"the plan has no {unknown[0]!r} there, only {', '.join(known)}")
     lists = {stage: [n for n in listed if n in names] for stage, listed in part["run"].items()}
-    return {"run": lists} if names else part
+    return {"run": lists} | (extras if "repeats" in names else {}) if names else part
 
 
 def _run(dataset: str, part: dict[str, Any]) -> bool:
-    with _selected({"datasets": [dataset], **part["run"]}):
-        space = Workspace.open(HERE)
-        with other_methods_kept(space):
-            if subprocess.run(["dvc", "repro"]).returncode:
+    if any(part["run"].values()):
+        with _selected(dataset, part["run"]):
+            space = Workspace.open(HERE)
+            with other_methods_kept(space):
+                if not _reproduced():
+                    return False
+            run_studies(space, part)
+    if "repeats" in part:
+        with _selected(dataset):
+            if not _reproduced("validate"):
                 return False
-        run_studies(space, part)
+        run_repeats(Workspace.open(HERE, dataset), part["repeats"])
     return True
 
 
+def _reproduced(*stages: str) -> bool:
+    return not subprocess.run(["dvc", "repro", *stages]).returncode
+
+
 @contextmanager
-def _selected(lists: dict[str, list[str]]) -> Iterator[None]:
+def _selected(dataset: str, lists: dict[str, list[str]] | None = None) -> Iterator[None]:
     yaml, file = YAML(), HERE / PARAMS
     original, params = file.read_bytes(), yaml.load(file)
-    params["run"] = {stage: lists.get(stage, []) for stage in params["run"]}
+    if lists:
+        params["run"] = {stage: lists.get(stage, []) for stage in params["run"]}
+    params["run"]["datasets"] = [dataset]
     try:
         yaml.dump(params, file)
         yield

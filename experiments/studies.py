@@ -23,7 +23,9 @@ def run_studies(space: Workspace, part: dict[str, Any]) -> None:
         write_json(folder / "rare_words.json", on_rare_words(space, ours, alike))
     if features := part.get("chain_parts"):
         write_csv(chain_parts(space, features, SEEDS), folder / "chain_parts.csv")
-    if every_series := series_of(space, part.get("repeats", [])):
-        train_all(space, every_series)
-        runs = [run for series in every_series for run in series]
-        write_csv(pd.DataFrame(figures_of(space, runs)), folder / "repeats.csv")
+
+
+def run_repeats(space: Workspace, plan: list[dict[str, Any]]) -> None:
+    train_all(space, every_series := series_of(space, plan))
+    runs = [run for series in every_series for run in series]
+    write_csv(pd.DataFrame(figures_of(space, runs)), space.report("papers") / "repeats.csv")
