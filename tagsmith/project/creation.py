@@ -30,7 +30,7 @@ from tagsmith.tracking.requirement import requirement
 PYPROJECT = """[project]
 name = "my-tagger"
 version = "0"
-requires-python = ">=3.11.4,<3.15"
+requires-python = ">=3.14,<3.15"
 dependencies = [{requirement}]
 
 [tool.uv]
