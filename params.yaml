@@ -69,8 +69,14 @@ networks:
     augment: false
     epochs: 20
     patience: 20
-  densenet_long:
-    {backbone: densenet201.tv_in1k, tune: all, epochs: 100, patience: 10}
+  densenet_long:  # `densenet`, until it stops improving
+    backbone: densenet201.tv_in1k
+    tune: last_block
+    augment: false
+    learning_rate: 1e-4
+    head_learning_rate: 1e-3
+    epochs: 100
+    patience: 8
   alexnet:
     backbone: alexnet
     tune: all
