@@ -120,12 +120,12 @@ def _open(file: BinaryIO) -> ImageFile.ImageFile:
 
 
 def _open_jpeg_xl(content: bytes) -> ImageFile.ImageFile:
-    from pillow_jxl.JpegXLImagePlugin import JXLImageFile
+    from tagsmith.photos.jpeg_xl_decoder import JpegXlFile
 
     header = jpeg_xl.header_of(content)
     _check_pixels(header.pixels)
     try:
-        image = JXLImageFile(io.BytesIO(content))
+        image = JpegXlFile(io.BytesIO(content))
     except RuntimeError as error:  # its own words are for its developers
         raise OSError("it is damaged, or a kind of JPEG XL that libjxl lacks") from error
     if header.orientation != UPRIGHT and not image.jpeg:
