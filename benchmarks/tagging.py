@@ -11,12 +11,13 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-import timm
 from PIL import Image
 from transformers import SiglipVisionModel
 
 from benchmarks.common import Row, command_cost, compared, made_by_results, timed, voc_photos
 from benchmarks.plain_loops import plain_embedding
+from tagsmith.encoders.backbones import find_weights
+from tagsmith.encoders.networks import timm_model
 
 COUNTS = {
     ("fast", "small"): 640,
@@ -27,8 +28,8 @@ COUNTS = {
 
 
 def measure() -> Iterator[Row]:
-    dino = timm.create_model("vit_small_patch14_dinov2.lvd142m", pretrained=True, img_size=224)
-    siglip = SiglipVisionModel.from_pretrained("google/siglip2-base-patch16-224")
+    dino = timm_model("vit_small_patch14_dinov2", find_weights("dinov2-small"), img_size=224)
+    siglip = SiglipVisionModel.from_pretrained(find_weights("siglip2-base").path.parent)
     backbones = {"fast": [dino.eval()], "best": [dino, siglip.eval()]}
     for (preset, size), count in COUNTS.items():
         model = made_by_results(f"models/voc2007/methods/fusion-{preset}")

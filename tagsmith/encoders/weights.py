@@ -9,6 +9,9 @@ from tagsmith.core.files import read_json
 from tagsmith.core.progress import say
 from tagsmith.datasets.download import download
 
+LONGEST_WAIT = 24 * 3600
+"""Seconds. Behind a proxy, people set the hub's timeouts to years, and its client overflows."""
+
 
 @dataclass(frozen=True)
 class Weights:
@@ -64,11 +67,13 @@ class AtAddress:
 
 def _hub_file(repository: str, name: str, commit: str | None) -> Path:
     """Once cached, a file is used without asking the network."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(repository, name, revision=commit), str):
         return Path(cached)
     say(f"Downloading {name} of {repository}")
+    for timeout in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
+        setattr(constants, timeout, min(getattr(constants, timeout), LONGEST_WAIT))
     try:
         return Path(hf_hub_download(repository, name, revision=commit))
     except Exception as error:  # the client's exceptions share no base class
