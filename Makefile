@@ -1,4 +1,5 @@
-# Needs only Python 3.11+, git and make. If uv is missing, it is installed under .tools.
+# Needs only Python, git and make. uv, which is installed under .tools if it is missing, finds or
+# fetches the Python of .python-version.
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/bin/uv)
 RUN := $(UV) run --no-sync

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,7 +21,6 @@ from tagsmith.core.parallel import core_count
 from tagsmith.encoders.devices import choose_device
 
 RESULTS = Path(__file__).with_name("results")
-Result = TypeVar("Result")
 Row = dict[str, str]
 """From a table's headings to its cells."""
 LAUNCHER = """
@@ -60,7 +58,7 @@ def hardware() -> str:
     return f"{processor} and an {torch.cuda.get_device_name()}"
 
 
-def timed(work: Callable[[], Result]) -> tuple[float, Result]:
+def timed[Result](work: Callable[[], Result]) -> tuple[float, Result]:
     start = time.perf_counter()
     result = work()
     return time.perf_counter() - start, result

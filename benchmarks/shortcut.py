@@ -40,7 +40,7 @@ def measure() -> Iterator[Row]:
         }
         if trained == shown:
             truth = manifest.targets()[test]
-            before, after = map(summary, (truth, truth), (whole, mixed), tags)
+            before, after = map(summary, (truth, truth), (whole, mixed), tags, strict=True)
             for heading, key in (("mAP", "map"), ("F1", "f1_thresholded")):
                 row[heading] = f"{100 * before[key]:.2f} to {100 * after[key]:.2f}"
         yield row | {"tags that come or go": f"{np.sum(tags[0] != tags[1])} of {tags[0].sum():,}"}

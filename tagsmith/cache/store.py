@@ -9,7 +9,6 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
-from typing import TypeVar
 
 from xxhash import xxh3_64_digest
 
@@ -17,7 +16,6 @@ from tagsmith.cache.folder import cache_folder
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.parallel import batches
 
-Result = TypeVar("Result")
 DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 CHECKSUM = 8  # bytes
 
@@ -54,7 +52,9 @@ class Store:
                 return {os.fsdecode(key): value for key, value in rows}
         return {}
 
-    def _use(self, work: Callable[[sqlite3.Connection], Result], retry: bool = True) -> Result:
+    def _use[Result](
+        self, work: Callable[[sqlite3.Connection], Result], retry: bool = True
+    ) -> Result:
         with self._lock:
             try:
                 with self._connected() as database:

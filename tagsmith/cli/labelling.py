@@ -152,14 +152,14 @@ def upgrade(
         print(news, flush=True)
 
 
-def _options(given: dict[str, Any]) -> "LabelOptions":
+def _options(given: dict[str, Any]) -> LabelOptions:
     from tagsmith.labels.options import LabelOptions
 
     named = {name: given[name] for name in LabelOptions.model_fields}
     return LabelOptions(**{name: value for name, value in named.items() if value or value == 0})
 
 
-def _encoding(annotations: "Annotations") -> list[str]:
+def _encoding(annotations: Annotations) -> list[str]:
     if not annotations.code_pages:
         return []
     return [
@@ -168,11 +168,11 @@ def _encoding(annotations: "Annotations") -> list[str]:
     ]
 
 
-def _left_out(annotations: "Annotations") -> list[str]:
+def _left_out(annotations: Annotations) -> list[str]:
     return [printable(f"Left out: {annotations.left_out}")] if annotations.left_out else []
 
 
-def _describe(annotations: "Annotations", problems_shown: int | None = None) -> None:
+def _describe(annotations: Annotations, problems_shown: int | None = None) -> None:
     entries, problems = [e for e in annotations.entries if e.listed], annotations.problems
     unlabelled = annotations.unlabelled + len(annotations.entries) - len(entries)
     counts = Counter(label for entry in entries for label in entry.labels)

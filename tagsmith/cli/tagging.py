@@ -132,7 +132,7 @@ class _Tally:
     def __init__(self, total: int) -> None:
         self.total, self.done, self.skipped = total, 0, 0
 
-    def of(self, results: Iterable["Tagged"]) -> Iterator["Tagged"]:
+    def of(self, results: Iterable[Tagged]) -> Iterator[Tagged]:
         for result in progress(results, "images", self.total):
             self.done += 1
             if result.error:
@@ -155,7 +155,7 @@ def _stdout_to_ourselves() -> Iterator[TextIO]:
         yield stdout
 
 
-def _load(model: Path, **options: Any) -> "Tagger":
+def _load(model: Path, **options: Any) -> Tagger:
     from tagsmith.tagging.tagger import Tagger
 
     tagger = Tagger.load(model, **options)
@@ -170,9 +170,7 @@ def _place(typed: str) -> Path | str:
     return typed if is_s3(typed) else Path(typed)  # a Path would fold the address's two slashes
 
 
-def _files(
-    paths: Sequence[Path | str], exclude: list[str] | None
-) -> tuple[list["Place"], "Finder"]:
+def _files(paths: Sequence[Path | str], exclude: list[str] | None) -> tuple[list[Place], Finder]:
     """Listed once, at the start, so that a file which then vanishes is missed."""
     from tagsmith.photos.walking import Finder
 
@@ -185,14 +183,14 @@ def _files(
     return files, finder
 
 
-def _say_what_else(finder: "Finder") -> None:
+def _say_what_else(finder: Finder) -> None:
     if twins := sum(map(len, finder.twins.values())):
         say(f"RAW files counted as one photo with a twin of their name: {twins:,}.")
     if left_out := str(finder.left_out):
         say(f"Left out {left_out}.")
 
 
-def _with_none_missing(results: Iterable["Tagged"], output: Path) -> Iterator["Tagged"]:
+def _with_none_missing(results: Iterable[Tagged], output: Path) -> Iterator[Tagged]:
     """An earlier output may be all that is left of the tags of photos that are away."""
     for result in results:
         if result.error and not is_s3(result.path) and not os.path.lexists(result.path):

@@ -113,7 +113,7 @@ class Bundle(Settings):
         """One for each word, by default its own. None reaches a withheld word's."""
         if thresholds is None:
             own = {word: record.threshold for word, record in self.words.items() if record.target}
-            thresholds = list(map(own.get, self.vocabulary, self.thresholds.best_f1))
+            thresholds = list(map(own.get, self.vocabulary, self.thresholds.best_f1, strict=True))
         return np.where(np.isin(self.vocabulary, list(self.withheld)), NEVER, thresholds)
 
     def save(self, folder: Path, arrays: Sequence[dict[str, np.ndarray]]) -> None:

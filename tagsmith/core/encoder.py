@@ -38,17 +38,17 @@ class Encoder(Settings):
     def width(self) -> int:
         return sum(self.views)
 
-    def run_on(self, device: str) -> "Encoder":
+    def run_on(self, device: str) -> Encoder:
         """In floats, a GPU runs the torch network, so its vectors have a cache of their own."""
         runs_the_graph = device == "cpu" or self.precision == "int8"
         return self if runs_the_graph else self.model_copy(update={"key": f"{self.key}-{device}"})
 
-    def as_features(self, width: int) -> "Encoder":
+    def as_features(self, width: int) -> Encoder:
         """A fine-tuned graph's other output: the layer below its scores."""
         changes = {"key": f"{self.key}-features", "output": "features", "views": [width]}
         return self.model_copy(update=changes)
 
-    def copied_to(self, folder: Path) -> "Encoder":
+    def copied_to(self, folder: Path) -> Encoder:
         """Copy its files into `folder`, and return a record that names them from there."""
         names = {"graph": Path(f"encoder-{self.key}.onnx")}
         if self.bridge:
@@ -57,6 +57,6 @@ class Encoder(Settings):
             shutil.copyfile(getattr(self, field), folder / name)
         return self.model_copy(update=names)
 
-    def found_in(self, folder: Path) -> "Encoder":
+    def found_in(self, folder: Path) -> Encoder:
         bridge = self.bridge and folder / self.bridge.name
         return self.model_copy(update={"graph": folder / self.graph.name, "bridge": bridge})

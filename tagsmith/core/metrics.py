@@ -41,7 +41,7 @@ class Curve:
     recall: np.ndarray
 
     @classmethod
-    def of(cls, truth: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> "Curve":
+    def of(cls, truth: np.ndarray, scores: np.ndarray, weights: np.ndarray) -> Curve:
         levels = np.unique(scores[truth == 1])
         # An image counts from the first level that it reaches, so tied images enter together.
         entry = len(levels) - np.searchsorted(levels, scores, side="right")
@@ -71,7 +71,7 @@ class Counts:
     true: np.ndarray
 
     @classmethod
-    def of(cls, targets: np.ndarray, tags: np.ndarray, weights: np.ndarray) -> "Counts":
+    def of(cls, targets: np.ndarray, tags: np.ndarray, weights: np.ndarray) -> Counts:
         return cls(*(weights @ cells for cells in _cells(targets, tags)))
 
     @property
@@ -93,7 +93,7 @@ class Counts:
         recall = ratio(self.recall.sum(axis=1), occurs.sum(axis=1))
         return precision, recall, harmonic_mean(precision, recall)
 
-    def pooled(self) -> "Counts":
+    def pooled(self) -> Counts:
         return Counts(self.right.sum(axis=1), self.given.sum(axis=1), self.true.sum(axis=1))
 
 

@@ -5,18 +5,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from itertools import batched
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def threaded(
+def threaded[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], ahead: int = 64
 ) -> Iterator[Result]:
     """Like `map`, on every core, with at most `ahead` results waiting in memory."""
@@ -33,13 +29,13 @@ def threaded(
         pool.shutdown(cancel_futures=True)
 
 
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch
+def batches[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    return map(list, batched(items, size, strict=False))
 
 
-def timely_batches(items: Iterable[Item], size: int, seconds: float = 2) -> Iterator[list[Item]]:
+def timely_batches[Item](
+    items: Iterable[Item], size: int, seconds: float = 2
+) -> Iterator[list[Item]]:
     """Full batches when items come fast, and a short wait when they don't."""
     batch, deadline = [], time.monotonic() + seconds
     for item in items:

@@ -4,9 +4,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-Item = TypeVar("Item")
 SECONDS_BETWEEN_LOG_LINES = 20
 _hushed = threading.Event()
 
@@ -26,7 +24,7 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda c: ascii(c[0])[1:-1], text)
 
 
-def progress(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
     from tqdm import tqdm
 
     pause = 0.2 if sys.stderr.isatty() else SECONDS_BETWEEN_LOG_LINES

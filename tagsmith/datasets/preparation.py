@@ -2,7 +2,6 @@
 
 import posixpath
 from pathlib import Path
-from typing import TypeVar
 
 import pandas as pd
 
@@ -19,7 +18,6 @@ from tagsmith.photos.duplicates import duplicate_groups
 
 ENOUGH_TO_SET_ASIDE = 50
 """Fewer keyworded photos are all learned from: a handful would measure nothing."""
-Setting = TypeVar("Setting")
 
 
 def build_manifest(collection: Collection, settings: DatasetSettings, ledger: Path) -> Manifest:
@@ -95,7 +93,7 @@ def _vocabulary(collection: Collection, splits: list[str], settings: DatasetSett
     return collection.spelling.of_all([*kept, *settings.words, *sorted(taught)])
 
 
-def _respelt(by_word: dict[str, Setting], spelling: Spelling) -> dict[str, Setting]:
+def _respelt[Setting](by_word: dict[str, Setting], spelling: Spelling) -> dict[str, Setting]:
     """A word's own setting comes before one that it had under another name."""
     own_last = sorted(by_word, key=lambda w: label_key(spelling(w)) == label_key(w))
     respelt = {spelling(word): by_word[word] for word in own_last}

@@ -8,15 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from importlib import metadata
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.parallel import batches
 from tagsmith.core.progress import say
 from tagsmith.encoders.version import VERSION
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 BATCH = 32
 QUEUED_A_CORE = 4
@@ -25,7 +22,7 @@ RETRIES = 5
 """For a batch whose worker dies. Without a limit, a file that kills workers would never end."""
 
 
-def on_cluster(
+def on_cluster[Item, Result](
     address: str, function: Callable[[list[Item]], list[Result]], items: Sequence[Item]
 ) -> Iterator[Result]:
     """`function` of each batch, a core to a batch, in order. Each worker is sent it only once."""

@@ -93,7 +93,7 @@ def cache_features(folder: Path) -> None:
         if all(cache.store.get(state) is not None for cache in caches):
             return
         features = Features.load(folder)
-    except (OSError, ValueError, SafetensorError):
+    except OSError, ValueError, SafetensorError:
         return  # absent, half written or half pulled; DVC is about to make them again
     for cache, (_, matrix) in zip(caches, features.by_encoder(), strict=True):
         for rows in batches(range(len(matrix)), AT_ONCE):

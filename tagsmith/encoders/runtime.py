@@ -41,7 +41,7 @@ class Graph:
                 self._sessions[cores] = session_of(self._model, cores)
         return self._sessions[cores].run([self._output], {"pixels": pixels[None]})[0][0]
 
-    def __reduce__(self) -> tuple[type["Graph"], tuple[bytes, str]]:
+    def __reduce__(self) -> tuple[type[Graph], tuple[bytes, str]]:
         model = self._model
         return Graph, (model.read_bytes() if isinstance(model, Path) else model, self._output)
 

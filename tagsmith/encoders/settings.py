@@ -21,5 +21,5 @@ class ExtractorSettings(Settings):
             raise ValueError("a weights file serves one backbone, but several are listed")
         return self
 
-    def of_guide(self) -> "ExtractorSettings":
+    def of_guide(self) -> ExtractorSettings:
         return ExtractorSettings(backbones=[self.guide or ""], precision=self.precision)

@@ -53,5 +53,5 @@ def _ranged(value: float, interval: Sequence[float]) -> str:
 def _table(rows: list[list[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        yield f"  {'  '.join(map(str.ljust, row, widths))}".rstrip()
+        yield f"  {'  '.join(map(str.ljust, row, widths, strict=True))}".rstrip()
     yield ""

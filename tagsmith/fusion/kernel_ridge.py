@@ -89,7 +89,7 @@ def _groups_by_size(groups: np.ndarray) -> Iterator[np.ndarray]:
     """Batches of groups of one size, as groups x size rows."""
     _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     order = np.argsort(group_of, kind="stable")
-    for size in np.unique(sizes):
+    for size in np.unique(sizes).tolist():
         members = order[sizes[group_of[order]] == size].reshape(-1, size)
         step = len(members) if size == 1 else max(ROWS_AT_ONCE // size, 1)
         yield from np.split(members, range(step, len(members), step))

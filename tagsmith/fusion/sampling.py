@@ -12,7 +12,7 @@ def learning_rows(
 ) -> np.ndarray:
     """Every photo that anyone has looked at, with its copies, and a sample of the others."""
     seen = np.isin(groups, groups[(cells.known | cells.keyworded).any(axis=1)])
-    count = max(landmarks, seen.sum() + landmarks // 2)
+    count = max(landmarks, int(seen.sum()) + landmarks // 2)
     if count >= len(groups):
         return np.arange(len(groups))
     keys = np.random.default_rng(0).random(len(groups))

@@ -38,7 +38,7 @@ class Entry:
     listed: bool = True
     """False for a photo that the label files don't name, or name in a row left blank."""
 
-    def absorb(self, other: "Entry") -> None:
+    def absorb(self, other: Entry) -> None:
         """Add what another row says of the same photo."""
         self.labels, self.denied = self.labels + other.labels, self.denied + other.denied
         self.listed |= other.listed

@@ -102,6 +102,6 @@ def append_answers(folder: Path, answers: list[Answer]) -> list[Answer]:
 def _own_name(folder: Path) -> str:
     try:
         person = re.sub(r"\W+", "-", getpass.getuser())
-    except (KeyError, OSError):  # as in a container
+    except KeyError, OSError:  # as in a container
         person = "someone"
     return f"{person}-{digest(platform.node(), str(folder.resolve()))[:8]}.jsonl"

@@ -19,7 +19,7 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
 
 
-def write_csv(table: "pd.DataFrame", path: Path, encoding: str = "utf-8") -> None:
+def write_csv(table: pd.DataFrame, path: Path, encoding: str = "utf-8") -> None:
     safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
     with atomic(path) as temporary:
         safe.to_csv(temporary, index=False, lineterminator="\n", encoding=encoding)

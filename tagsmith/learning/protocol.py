@@ -32,7 +32,7 @@ class Trained:
     withheld: Mapping[int, str] = field(default_factory=dict)
     unusable: str | None = None
 
-    def followed_by(self, method: Method) -> "Trained":
+    def followed_by(self, method: Method) -> Trained:
         """Add a method that learns from scores. Outside the test split, it is cross-fitted."""
         test = self.images.rows_in("test")
         known = self.images.only("train", "val")

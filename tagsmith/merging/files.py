@@ -46,7 +46,7 @@ def merged_file(contents: Versions[bytes], name: str, keep: Keep = None) -> byte
                 texts = contents.map(lambda side: side.removeprefix(BOM_UTF8).decode(encoding))
                 mark = BOM_UTF8 * contents.ours.startswith(BOM_UTF8)
                 return mark + merge(texts, name, keep).encode(encoding)
-            except (ValueError, csv.Error, YAMLError):
+            except ValueError, csv.Error, YAMLError:
                 break  # a side is not what its name says
             except ClashError:
                 if not keep:

@@ -10,12 +10,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 from tagsmith.merging.values import ClashError, Keep, Versions, merged_items, merged_value
 from tagsmith.photos.kinds import is_image
 
-Row = TypeVar("Row")
 Cells = tuple[str, ...]
 
 
@@ -49,7 +48,7 @@ def merged_table(texts: Versions[str], name: str, keep: Keep) -> str:
     return "".join(map(tables.ours.line, _merged_rows(rows, _photo_among, merged_row)))
 
 
-def _merged_rows(
+def _merged_rows[Row](
     rows: Versions[list[Row]],
     photo_of: Callable[[Row], str],
     merged_row: Callable[[Versions[Row]], Row],

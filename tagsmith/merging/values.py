@@ -1,12 +1,10 @@
 """Three-way merges of plain values: what one side changed stands."""
 
 from collections.abc import Callable, MutableMapping, Sequence
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 from tagsmith.core.errors import TagsmithError
 
-Value = TypeVar("Value")
-Other = TypeVar("Other")
 Keep = Literal["ours", "theirs"] | None
 """Whose change stands where the two can't both."""
 ABSENT: Any = object()
@@ -17,12 +15,12 @@ class ClashError(TagsmithError):
         super().__init__(f"both sides changed {place}")
 
 
-class Versions(NamedTuple, Generic[Value]):
+class Versions[Value](NamedTuple):
     base: Value
     ours: Value
     theirs: Value
 
-    def map(self, function: Callable[[Value], Other]) -> "Versions[Other]":
+    def map[Other](self, function: Callable[[Value], Other]) -> Versions[Other]:
         return Versions(*map(function, self))
 
     @property
@@ -37,7 +35,7 @@ class Versions(NamedTuple, Generic[Value]):
         return self.ours if keep == "ours" else self.theirs
 
 
-def merged_items(lists: Versions[Sequence[Value]]) -> list[Value]:
+def merged_items[Value](lists: Versions[Sequence[Value]]) -> list[Value]:
     """With what either side added, and without what either removed."""
     base, ours, theirs = lists
     kept = [item for item in ours if item in theirs or item not in base]

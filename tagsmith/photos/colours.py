@@ -68,7 +68,7 @@ def _conversion(profile: bytes) -> Conversion | None:
             ImageCms.Intent.RELATIVE_COLORIMETRIC,
             ImageCms.Flags.BLACKPOINTCOMPENSATION,
         )
-    except (KeyError, ImageCms.PyCMSError):
+    except KeyError, ImageCms.PyCMSError:
         return None
     steps = np.arange(0, 256, 15, dtype=np.uint8)
     cube = np.stack(np.meshgrid(steps, steps, steps), axis=-1).reshape(1, -1, 3)

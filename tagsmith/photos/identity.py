@@ -93,4 +93,4 @@ class ListedPhoto(NamedTuple):
 
 
 def listed_photos(paths: list[Path], renditions: list[str]) -> list[ListedPhoto]:
-    return list(map(ListedPhoto, paths, renditions))
+    return list(map(ListedPhoto, paths, renditions, strict=True))

@@ -57,7 +57,7 @@ def raw_picture(source: str | bytes, max_pixels: int) -> Picture | None:
 
     try:
         raw = rawpy.imread(io.BytesIO(source) if isinstance(source, bytes) else source)
-    except (rawpy.LibRawFileUnsupportedError, rawpy.LibRawIOError):
+    except rawpy.LibRawFileUnsupportedError, rawpy.LibRawIOError:
         return None
     with raw:
         if raw.sizes.raw_width * raw.sizes.raw_height > max_pixels:
@@ -70,7 +70,7 @@ def raw_picture(source: str | bytes, max_pixels: int) -> Picture | None:
             ) from error
 
 
-def _preview(raw: "RawPy") -> Picture | None:
+def _preview(raw: RawPy) -> Picture | None:
     sizes = raw.sizes
     with suppress(Exception):  # there is none, or it is damaged
         data = raw.extract_thumb().data
@@ -89,7 +89,7 @@ def _preview(raw: "RawPy") -> Picture | None:
     return None
 
 
-def _developed(raw: "RawPy") -> Picture:
+def _developed(raw: RawPy) -> Picture:
     """It is known by the sensor's data, since another LibRaw may develop that differently."""
     sensor = xxh3_128(bytes([raw.sizes.flip]))
     sensor.update(np.ascontiguousarray(raw.raw_image).data)

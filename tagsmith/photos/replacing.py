@@ -7,21 +7,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import ParamSpec
 
 from tagsmith.core.errors import TagsmithError
 from tagsmith.core.files import atomic
 from tagsmith.core.text import read_bytes
 
 RETRIES = 3
-Arguments = ParamSpec("Arguments")
 
 
 class EditedMeanwhileError(TagsmithError):
     pass
 
 
-def retried(write: Callable[Arguments, bool]) -> Callable[Arguments, bool]:
+def retried[**Arguments](write: Callable[Arguments, bool]) -> Callable[Arguments, bool]:
     """Start again when another program has changed the file since it was read."""
 
     @wraps(write)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, groupby
 from pathlib import Path
-from typing import TypeVar
 
 from tagsmith.cache.files import per_file
 from tagsmith.photos.exclusions import Excluder, excluder, patterns_for
@@ -16,7 +15,6 @@ from tagsmith.photos.s3 import S3Object, is_s3, object_at, objects_below
 from tagsmith.photos.twins import exif_times, twins_among
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
-File = TypeVar("File", bound=str | S3Object)
 
 
 class Finder:
@@ -76,7 +74,7 @@ class Finder:
             if not any(self._leaves_out(start + inner, inner, excludes) for inner in steps):
                 yield file
 
-    def photos_among(self, files: Iterable[File]) -> Iterator[File]:
+    def photos_among[File: str | S3Object](self, files: Iterable[File]) -> Iterator[File]:
         """The file that stands for each photo, and any folder that can't be entered."""
         return self._without_twins(filter(self._counts_as_photo, files))
 
@@ -86,7 +84,7 @@ class Finder:
         self.left_out.add(str(file))
         return False
 
-    def _without_twins(self, files: Iterable[File]) -> Iterator[File]:
+    def _without_twins[File: str | S3Object](self, files: Iterable[File]) -> Iterator[File]:
         for _, run in groupby(
             files, lambda file: str(file).replace(os.sep, "/").rpartition("/")[0]
         ):

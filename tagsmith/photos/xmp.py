@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -28,7 +27,7 @@ SYNTAX = (f"{{{NAMESPACES['rdf']}}}", f"{{{NAMESPACES['xml']}}}")
 ORDERED = {"dc:creator", "digiKam:TagsList"}
 TRANSLATED = {"dc:title", "dc:description", "dc:rights"}
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 Properties = dict[str, Element]
 """By full name, as in `{http://ns.adobe.com/xap/1.0/}Rating`."""
 

@@ -25,12 +25,12 @@ from tagsmith.labels.settling import settle_deletions
 from tagsmith.photos.folders import as_one, link, path_among
 from tagsmith.pipeline import TEMPLATE
 from tagsmith.project.template import COPIED, STAGES
-from tagsmith.tracking.requirement import requirement
+from tagsmith.tracking.requirement import pythons, requirement
 
 PYPROJECT = """[project]
 name = "my-tagger"
 version = "0"
-requires-python = ">=3.14,<3.15"
+requires-python = "{python}"
 dependencies = [{requirement}]
 
 [tool.uv]
@@ -122,7 +122,7 @@ def _as_found(options: LabelOptions, annotations: Annotations) -> LabelOptions:
 def _fill(folder: Path, own: OwnImages | None) -> None:
     files = {name: (TEMPLATE / name).read_text(encoding="utf-8") for name in COPIED} | {
         "stages/__init__.py": STAGES,
-        "pyproject.toml": PYPROJECT.format(requirement=json.dumps(requirement())),
+        "pyproject.toml": PYPROJECT.format(python=pythons(), requirement=json.dumps(requirement())),
         "README.md": README.format(dataset="images" if own else "demo"),
     }
     for name, text in files.items():

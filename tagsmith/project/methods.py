@@ -19,7 +19,7 @@ METHODS = {
 """Each module has `method(task)`. They are named, so that a stage depends only on those it runs."""
 
 
-def build_method(name: str, task: "Task", file: Path | None = None) -> "Method":
+def build_method(name: str, task: Task, file: Path | None = None) -> Method:
     """One of ours, or else the `estimator` in a user's file."""
     if file is None:
         if name not in METHODS:
@@ -29,7 +29,7 @@ def build_method(name: str, task: "Task", file: Path | None = None) -> "Method":
     return _adapted(file, task)
 
 
-def _adapted(file: Path, task: "Task") -> "Method":
+def _adapted(file: Path, task: Task) -> Method:
     from sklearn.base import BaseEstimator, clone
 
     from tagsmith.learning.adapter import Adapted

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable
-from typing import TypeVar
 
 import pandas as pd
 from filelock import FileLock
@@ -20,10 +19,8 @@ from tagsmith.papers.training.settings import TrainingSettings
 from tagsmith.project.publishing import Result, publish
 from tagsmith.project.workspace import FINGERPRINTS, Workspace
 
-Chosen = TypeVar("Chosen", bound=TrainingSettings)
 
-
-def train_network(
+def train_network[Chosen: TrainingSettings](
     space: Workspace, method: str, train: Callable[[Chosen, Job], FittedNetwork], settings: Chosen
 ) -> dict[str, float]:
     manifest = Manifest.load(space.manifest)

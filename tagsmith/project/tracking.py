@@ -36,7 +36,7 @@ def mlflow_errors(advice: str = "") -> Iterator[None]:
 
 
 @contextmanager
-def connected(home: Path) -> Iterator["Tracker"]:
+def connected(home: Path) -> Iterator[Tracker]:
     from tagsmith.tracking.runs import tracker_for
 
     advice = "; the results are safe, and the next run logs them"
@@ -57,7 +57,7 @@ def _full_record(space: Workspace, method: str) -> RunRecord:
     return replace(record, artifacts=artifacts, word_metrics=word_metrics(words))
 
 
-def log_all(tracker: "Tracker", space: Workspace, register: bool) -> Iterator[str]:
+def log_all(tracker: Tracker, space: Workspace, register: bool) -> Iterator[str]:
     from tagsmith.tracking.registry import Registry
 
     best = Bundle.load(space.best)
@@ -86,7 +86,7 @@ def _off_main(root: Path) -> str:
     return "" if branch in MAIN_BRANCHES else f"it was not trained on {' or '.join(MAIN_BRANCHES)}"
 
 
-def log_finished(tracker: "Tracker", space: Workspace) -> Iterator[str]:
+def log_finished(tracker: Tracker, space: Workspace) -> Iterator[str]:
     """Whichever methods got as far as a bundle."""
     from tagsmith.core.manifest import Manifest
     from tagsmith.project.results import evaluations_of

@@ -23,7 +23,7 @@ from tagsmith.project.settings import load_params
 from tagsmith.project.template import PIPELINE, read_pipeline
 from tagsmith.project.tracking import rewrap_models
 from tagsmith.project.workspace import PARAMS, Workspace
-from tagsmith.tracking.requirement import requirement
+from tagsmith.tracking.requirement import pythons, requirement
 
 RELEASED = Path(__file__).with_name("released")
 NEW_LINES = {
@@ -73,9 +73,9 @@ def _changes(root: Path, version: int) -> Iterator[Change]:
     pin = json.dumps(requirement())
     project = text_of("pyproject.toml")
     if not (root / "tagsmith").is_dir():  # a clone of tagsmith is its own requirement
-        yield Change(
-            "pyproject.toml", project, re.sub(r'"tagsmith( @ |==)[^"]*"', lambda _: pin, project)
-        )
+        pinned = re.sub(r'"tagsmith( @ |==)[^"]*"', lambda _: pin, project)
+        pinned = re.sub(r'(?m)^requires-python = ".*"', f'requires-python = "{pythons()}"', pinned)
+        yield Change("pyproject.toml", project, pinned)
     if version < PIPELINE:
         for name, lines in NEW_LINES.items():
             yield Change(name, text_of(name), _with_lines(text_of(name), lines))

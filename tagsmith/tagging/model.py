@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -23,8 +23,6 @@ from tagsmith.photos.images import UnreadableImageError
 from tagsmith.photos.in_memory import InMemory, pixels_of
 from tagsmith.tagging.steps import load_steps
 
-Image = TypeVar("Image")
-Result = TypeVar("Result")
 Outcome = np.ndarray | UnreadableImageError
 Vectors = dict[int, np.ndarray]
 """Of one photo, by the number of the encoder."""
@@ -51,7 +49,7 @@ class Model:
         return cls(bundle, *load_steps(bundle, folder), device)
 
     @cached_property
-    def thorough(self) -> "Model":
+    def thorough(self) -> Model:
         """The same without the shortcut."""
         model = Model(self.bundle.model_copy(update={"shortcut": None}), self.steps)
         model.runners = self.runners
@@ -161,7 +159,9 @@ def joined(vectors: Vectors) -> np.ndarray:
     return np.concatenate([vectors[number] for number in sorted(vectors)])
 
 
-def or_error(embed: Callable[[Image], Result]) -> Callable[[Image], Result | UnreadableImageError]:
+def or_error[Image, Result](
+    embed: Callable[[Image], Result],
+) -> Callable[[Image], Result | UnreadableImageError]:
     """An image that can't be read gives its error as the result, and so stops nothing."""
 
     def attempt(image: Image) -> Result | UnreadableImageError:

@@ -12,3 +12,8 @@ def requirement() -> str:
     if vcs := origin.get("vcs_info"):
         return f"tagsmith @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
     return f"tagsmith @ {origin['url']}"
+
+
+def pythons() -> str:
+    """The versions of Python that it runs on. uv refuses a project that claims others too."""
+    return distribution("tagsmith").metadata["Requires-Python"]

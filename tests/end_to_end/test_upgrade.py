@@ -9,6 +9,7 @@ import json
 import shutil
 import sqlite3
 import tarfile
+import tomllib
 
 import pandas as pd
 import pytest
@@ -100,6 +101,15 @@ def test_a_project_of_pipeline_2_gets_the_merge_rules(make_project):
     for name in ("dvc.yaml", ".gitattributes"):
         assert (folder / name).read_text() == (REPOSITORY / name).read_text()
     assert "tagsmith.merging" in run(folder, "git", "config", "merge.tagsmith.driver").stdout
+
+
+def test_a_project_is_held_to_the_pythons_that_tagsmith_runs_on(make_project):
+    file = make_project().folder / "pyproject.toml"
+    made = file.read_text()
+    edit(file, tomllib.loads(made)["project"]["requires-python"], ">=3.11,<3.15")
+    list(upgrade(file.parent))
+    assert file.read_text() == made
+    assert ">=3.14" in made
 
 
 def test_a_dry_run_and_a_clash_change_nothing(project):

@@ -44,7 +44,7 @@ def test_it_agrees_with_scikit_learn(site, options):
     flags = [f"--{name}={level}" for name, level in options.items()]
     ours = json.loads(command("--model", site.good, *on(site), *flags, "--json").stdout)
     truth, scores, tags = tables(site, site.good, list(ours["words"]), **options)
-    each = metrics.precision_recall_fscore_support(truth, tags, zero_division=0)
+    each = metrics.precision_recall_fscore_support(truth, tags, average=None, zero_division=0)
     expected = dict(zip(("precision", "recall", "f1", "photos"), each, strict=True))
     expected["ap"] = metrics.average_precision_score(truth, scores, average=None)
     for name, values in expected.items():

@@ -285,7 +285,7 @@ def test_a_link_permissions_and_a_file_managers_tags_stay(photo):
     photo.chmod(0o640)
     try:
         os.setxattr(photo, "user.xdg.tags", b"holiday")
-    except (OSError, AttributeError):
+    except OSError, AttributeError:
         pytest.skip("this drive has no extended attributes")
     embed(link, "cat")
     assert (link.is_symlink(), fields_of(photo)["Subject"]) == (True, ["cat"])

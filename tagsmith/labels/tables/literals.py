@@ -36,7 +36,7 @@ def literal_tags(cell: str, place: str) -> list[Tag] | None:
     for parse, text in ((json.loads, cell), (_python, as_python)):
         try:
             return list(_tags(parse(text)))
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError):
+        except ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError:
             continue
         except TagsmithError as error:
             raise TagsmithError(f"{place}: {error}") from None

@@ -53,7 +53,7 @@ def with_verdicts(table: Table, verdicts: Column, rows: list[list[Tag]]) -> list
         is_count = verdicts.title.name == "count"
         return [Tag(tag.word, min(score, 1) if is_count else score) for tag in tags]
 
-    return list(map(judged, rows, cells, table.rows))
+    return list(map(judged, rows, cells, table.rows, strict=True))
 
 
 def _zipped(tags: list[Tag], cell: str) -> list[Tag]:

@@ -76,7 +76,7 @@ def _objective(w: np.ndarray, violation: np.ndarray, C: float) -> np.ndarray:
 
 
 def _solve(
-    X: np.ndarray, live: "_Problems", C: float, tol: float, rescale_at: tuple[int, ...]
+    X: np.ndarray, live: _Problems, C: float, tol: float, rescale_at: tuple[int, ...]
 ) -> _Fit:
     w, slack, squares = np.empty_like(live.w), np.empty_like(live.slack), X * X
     for step in range(MAX_STEPS):

@@ -23,7 +23,7 @@ class Examples:
     inputs: Tensor
     """Images x views x the network's input. View 0 is the image as it is; 1 is its mirror."""
 
-    def on(self, device: str) -> "Examples":
+    def on(self, device: str) -> Examples:
         """Move everything to the card if it fits with room to spare, so that it never waits."""
         fits = device == "cuda" and self.inputs.nbytes < torch.cuda.mem_get_info()[0] / 3
         return Examples(self.inputs.to(device)) if fits else self

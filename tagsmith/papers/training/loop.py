@@ -194,7 +194,7 @@ class Trainer:
         try:
             with zipfile.ZipFile(checkpoint) as archive:
                 damaged = archive.testzip()
-        except (FileNotFoundError, zipfile.BadZipFile):
+        except FileNotFoundError, zipfile.BadZipFile:
             damaged = checkpoint.name
         if damaged:
             return History(), {}

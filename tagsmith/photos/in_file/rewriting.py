@@ -38,7 +38,7 @@ def rewritten(content: bytes, packet: bytes, outdated: Container[str]) -> bytes:
         content = _without_windows_keywords(content, outdated)
         after = _written(content, packet, outdated)
         _verify(content, after, packet)
-    except (TagsmithError, ImportError):
+    except TagsmithError, ImportError:
         raise
     except Exception as error:  # both libraries fail on odd files in many ways
         reason = getattr(error, "message", error)
