@@ -8,17 +8,20 @@ papers:
       run:
         train_cm: [plain_cnn_paper, dccnn_paper, cm_supplement_paper, plain_cnn_long, dccnn_long, cm_supplement_long]
       repeats:  # from seeds 0, 1 and 2, unless others are named. An entry's runs continue one another
-        - of: cm_supplement_paper
-          seeds: [1]
-          runs: {cm_supplement_paper: {}, cm_supplement_stable: {epochs: 500, patience: 50}}
-        - {of: cm_supplement, runs: {whole: {}}}
-        - {of: cm_supplement, runs: {no_dilation: {dilation: false}}}
-        - {of: cm_supplement, runs: {no_supplement: {supplement: false}}}
-        - {of: cm_supplement, runs: {no_inception: {inception: false}}}
-        - {of: cm_supplement_paper, seeds: [2], runs: {cm_supplement_paper: {}}}
-        # From seed 0, these two were at their best by epoch 12.
-        - {of: dccnn_paper, seeds: [1, 2], runs: {dccnn_paper: {patience: 20}}}
-        - {of: plain_cnn_paper, seeds: [1, 2], runs: {plain_cnn_paper: {patience: 20}}}
+        stable:
+          - of: cm_supplement_paper
+            seeds: [1]
+            runs: {cm_supplement_paper: {}, cm_supplement_stable: {epochs: 500, patience: 50}}
+        ablations:
+          - {of: cm_supplement, runs: {whole: {}}}
+          - {of: cm_supplement, runs: {no_dilation: {dilation: false}}}
+          - {of: cm_supplement, runs: {no_supplement: {supplement: false}}}
+          - {of: cm_supplement, runs: {no_inception: {inception: false}}}
+        seeds:
+          - {of: cm_supplement_paper, seeds: [2], runs: {cm_supplement_paper: {}}}
+          # From seed 0, these two were at their best by epoch 12.
+          - {of: dccnn_paper, seeds: [1, 2], runs: {dccnn_paper: {patience: 20}}}
+          - {of: plain_cnn_paper, seeds: [1, 2], runs: {plain_cnn_paper: {patience: 20}}}
     labelme:
       run:
         finetune: [densenet_paper, densenet_long]

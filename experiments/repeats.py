@@ -6,7 +6,7 @@ The runs use the pipeline's data and training code, but make no bundles, and tra
 import json
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -83,7 +83,7 @@ def train_all(space: Workspace, every_series: list[list[Run]]) -> None:
         say(finished)
 
 
-def figures_of(space: Workspace, runs: list[Run]) -> Iterator[dict[str, Any]]:
+def figures_of(space: Workspace, runs: Iterable[Run]) -> Iterator[dict[str, Any]]:
     manifest = Manifest.load(space.manifest)
     targets, test = manifest.assumed_targets(), manifest.rows_in("test")
     learned = Job.of(manifest, space.images, "cpu", Path()).train

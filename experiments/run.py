@@ -1,6 +1,6 @@
 """`python -m experiments.run PLAN [DATASET [NAME...]]`: run a plan from plans.yaml.
 
-With names, only those of the data set's methods and features run. `repeats` names its repeats.
+With names, only those of the data set's methods, features and repeats run.
 """
 
 import subprocess
@@ -32,12 +32,13 @@ def main(name: str, dataset: str | None = None, *names: str) -> int:
 
 
 def narrowed(part: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    extras = {key: part[key] for key in part.keys() & {"repeats"}}
-    known = dict.fromkeys(name for listed in (*part["run"].values(), extras) for name in listed)
+    repeats = part.get("repeats", {})
+    known = dict.fromkeys(name for listed in (*part["run"].values(), repeats) for name in listed)
     if unknown := [name for name in names if name not in known]:
         raise TagsmithError(f"the plan has no {unknown[0]!r} there, only {', '.join(known)}")
     lists = {stage: [n for n in listed if n in names] for stage, listed in part["run"].items()}
-    return {"run": lists} | (extras if "repeats" in names else {}) if names else part
+    chosen = {name: entries for name, entries in repeats.items() if name in names}
+    return {"run": lists, "repeats": chosen} if names else part
 
 
 def _run(dataset: str, part: dict[str, Any]) -> bool:
@@ -48,11 +49,11 @@ def _run(dataset: str, part: dict[str, Any]) -> bool:
                 if not _reproduced():
                     return False
             run_studies(space, part)
-    if "repeats" in part:
+    if repeats := part.get("repeats"):
         with _selected(dataset):
             if not _reproduced("validate"):
                 return False
-        run_repeats(Workspace.open(HERE, dataset), part["repeats"])
+        run_repeats(Workspace.open(HERE, dataset), repeats)
     return True
 
 

@@ -1,5 +1,6 @@
 """What the papers' page needs beyond the pipeline's reports. It goes under reports/papers/."""
 
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -25,7 +26,10 @@ def run_studies(space: Workspace, part: dict[str, Any]) -> None:
         write_csv(chain_parts(space, features, SEEDS), folder / "chain_parts.csv")
 
 
-def run_repeats(space: Workspace, plan: list[dict[str, Any]]) -> None:
-    train_all(space, every_series := series_of(space, plan))
-    runs = [run for series in every_series for run in series]
-    write_csv(pd.DataFrame(figures_of(space, runs)), space.report("papers") / "repeats.csv")
+def run_repeats(space: Workspace, plans: dict[str, list[dict[str, Any]]]) -> None:
+    """Each named plan has a table of its own, so that it can run without the others."""
+    named = {name: series_of(space, plan) for name, plan in plans.items()}
+    train_all(space, list(chain.from_iterable(named.values())))
+    for name, every_series in named.items():
+        figures = figures_of(space, chain.from_iterable(every_series))
+        write_csv(pd.DataFrame(figures), space.report("papers") / "repeats" / f"{name}.csv")
