@@ -5,7 +5,6 @@ The runs use the pipeline's data and training code, but make no bundles, and tra
 
 import json
 import shutil
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -98,7 +97,6 @@ def figures_of(space: Workspace, runs: Iterable[Run]) -> Iterator[dict[str, Any]
             "name": run.name,
             "seed": run.settings.seed,
             "machine": record["machine"],
-            "seconds": round(record["seconds"]),
             "epochs": len(record["curves"]),
             "best_epoch": record["best_epoch"],
             "test": map_11pt(scores, test),
@@ -114,8 +112,8 @@ def _train(series: list[Run], job: Job, pixels: np.ndarray) -> str:
             continue
         if earlier and earlier.checkpoint.exists() and not run.checkpoint.exists():
             shutil.copy(earlier.checkpoint, run.checkpoint)
-        start, trainer = time.perf_counter(), scratch_trainer(run.settings, job, examples)
-        record = vars(trainer.fit(run.checkpoint)) | {"seconds": time.perf_counter() - start}
+        trainer = scratch_trainer(run.settings, job, examples)
+        record = vars(trainer.fit(run.checkpoint))
         machine = torch.cuda.get_device_name() if job.device == "cuda" else job.device
         run.save(trainer.scores(job.rows), record | {"machine": machine})
     for run in series:
