@@ -1,23 +1,23 @@
 code:
-  download: 4c33698ab3711e5d
-  prepare: eb40dcd94554624e
-  validate: 351d674a0b5d9ad1
-  extract: 8e75779c99bd148a
-  finetune: 7563fa7ac7edab58
-  extract_tuned: 0f0d96a7fcc54208
-  train_ecc: 43b279046f323a78
-  train_cm: ae68694de61e6651
-  train_fusion: b61e16319cfc21f0
-  train: 8bc41e09ca2eec59
-  mine_rules: e5e5cf225fa4c00d
-  refine_crf: dc9ccf7590d179d6
-  evaluate: 1e6057567b4d98a7
-  select: 361e3d853f172c7a
-  report: 44f091370c89f2bd
+  download: d64b669b33c14762
+  prepare: 64538bd3f17570d4
+  validate: 0d7cd47483c8d073
+  extract: 12222f30f17f929f
+  finetune: df216e487860785e
+  extract_tuned: 89c24f6c101d3f9e
+  train_ecc: ebcc790df3571eb1
+  train_cm: 21887744d4bbb63a
+  train_fusion: 3395c94d1ec36dc1
+  train: ffb4768c8e3c0e7f
+  mine_rules: ef5ea9cc18ae947a
+  refine_crf: 1c5ee7fb9450326c
+  evaluate: 559988eafac7221f
+  select: 0543ee138ed0b381
+  report: 7638b3e394408168
 methods:
-  fusion: 837cfca00b635d3c
-  ecc: 659dfd0231832cfa
-  svm: 7f4d26b33fb2d8f8
+  fusion: 4d26de9145e9d765
+  ecc: 12afccdc9a53a318
+  svm: 81bd3141c74680bb
 device: auto
 sources:
   demo: 427ed4628b358f88
