@@ -1,11 +1,14 @@
 """Write docs/papers.md and docs/results.md from the files under reports/."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from scipy.stats import ttest_ind
 
 from experiments.learning_curves import draw_learning_curves
 from tagsmith.core.files import read_json, write_text
@@ -73,6 +76,19 @@ class Results:
             return None
         return read_json(path) if path.suffix == ".json" else pd.read_csv(path)
 
+    def seeds(self, name: str) -> pd.DataFrame:
+        """A row for each seed of a repeated network, starting with the pipeline's own run."""
+        tables = sorted((REPORTS / "papers" / self.dataset / "repeats").glob("*.csv"))
+        repeats = pd.concat(map(pd.read_csv, tables)).sort_values("seed")
+        runs = repeats[repeats["name"] == name].to_dict("records")
+        if self.has(name):
+            own = {"epochs": len(self.epochs(name)), "best_epoch": self.details(name)["best_epoch"]}
+            runs.insert(0, own | {"test": self.test(name, "map_11pt")})
+        return pd.DataFrame(runs)
+
+    def gain_over_seeds(self, name: str, over: str) -> str:
+        return judged(*between_seeds(self.seeds(name)["test"], self.seeds(over)["test"]))
+
     def _table(self, *parts: str) -> Path:
         return REPORTS.joinpath("tables", self.dataset, *parts)
 
@@ -90,6 +106,12 @@ def judged(gain: float, ends: list[float]) -> str:
     return f"{100 * gain:+z.1f} ({100 * ends[0]:+z.1f} to {100 * ends[1]:+z.1f}), {verdict}"
 
 
+def between_seeds(ours: Sequence[float], theirs: Sequence[float]) -> tuple[float, list[float]]:
+    """The difference of two networks' means on one test set, and Welch's interval for it."""
+    ends = ttest_ind(ours, theirs, equal_var=False).confidence_interval()
+    return fmean(ours) - fmean(theirs), [ends.low, ends.high]
+
+
 def verdict(ends: list[float], claimed: float) -> str:
     """On a claim that a figure or a gain is `claimed`, or more."""
     if ends[1] < claimed:
@@ -105,7 +127,7 @@ def page(name: str) -> str:
         keep_trailing_newline=True,
     )
     templates.filters |= {"percent": percent, "span": span, "judged": judged, "verdict": verdict}
-    templates.filters["mean"] = lambda values: sum(values) / len(values)
+    templates.filters["mean"] = fmean
     datasets = {name: Results(name) for name in ("corel5k", "labelme", "voc2007")}
     return templates.get_template(name).render(datasets)
 
@@ -113,7 +135,7 @@ def page(name: str) -> str:
 if __name__ == "__main__":
     voc = Results("voc2007")
     draw_learning_curves(
-        {method: voc.epochs(method) for method in voc.methods("plain", "dccnn", "cm_")},
+        {m: voc.epochs(m) for m in voc.methods("") if m.endswith(("_paper", "_long"))},
         REPORTS / "papers/voc2007/learning_curves.png",
     )
     for name in ("papers.md", "results.md"):

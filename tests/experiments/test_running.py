@@ -1,4 +1,5 @@
 import shutil
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from ruamel.yaml import YAML
 from experiments.keeping import other_methods_kept
 from experiments.repeats import figures_of, series_of, train_all
 from experiments.run import narrowed
-from experiments.write_docs import page, verdict
+from experiments.write_docs import between_seeds, page, verdict
 from tagsmith import Project, TagsmithError
 from tagsmith.core.files import write_text
 from tagsmith.papers.cm_supplement.settings import ScratchSettings
@@ -27,14 +28,16 @@ def test_a_plan_names_only_what_the_parameters_describe(part, tmp_path):
     params["run"] = {stage: [] for stage in params["run"]} | {"datasets": ["demo"]} | part["run"]
     YAML().dump(params, tmp_path / "params.yaml")
     scratch = load_params(tmp_path / "params.yaml").scratch
-    assert {entry["of"] for entry in part.get("repeats", [])} <= scratch.keys()
+    entries = chain.from_iterable(part.get("repeats", {}).values())
+    assert {entry["of"] for entry in entries} <= scratch.keys()
 
 
 def test_a_part_can_be_narrowed_to_some_of_its_names():
-    part = {"run": {"finetune": ["a", "b"], "extract": ["a"]}, "repeats": [{}]}
+    part = {"run": {"finetune": ["a", "b"], "extract": ["a"]}, "repeats": {"x": [1], "y": [2]}}
     assert narrowed(part, ()) == part
-    assert narrowed(part, ("b",)) == {"run": {"finetune": ["b"], "extract": []}}
-    with pytest.raises(TagsmithError, match="no 'c' there, only a, b"):
+    narrow = {"run": {"finetune": ["b"], "extract": []}, "repeats": {"y": [2]}}
+    assert narrowed(part, ("b", "y")) == narrow
+    with pytest.raises(TagsmithError, match="no 'c' there, only a, b, x, y"):
         narrowed(part, ("c",))
 
 
@@ -73,6 +76,12 @@ def test_a_claim_fails_only_below_its_interval_and_holds_only_beyond_noise():
     assert "does not hold" in verdict([0.01, 0.04], claimed=0.05)
     assert verdict([0.01, 0.06], claimed=0.05) == "**holds**"
     assert "not tested" in verdict([-0.01, 0.06], claimed=0.05)
+
+
+def test_the_interval_between_seeds_holds_the_truth_at_least_nine_times_in_ten():
+    draws = np.random.default_rng(0).normal([[2], [0]], [[1], [3]], (400, 2, 3))
+    ends = np.array([between_seeds(*pair)[1] for pair in draws])
+    assert 0.9 < np.mean((ends[:, 0] < 2) & (ends[:, 1] > 2)) < 0.99
 
 
 @pytest.mark.parametrize("name", ["papers.md", "results.md"])
