@@ -96,9 +96,9 @@ scratch:
   cm_supplement_paper:
     {architecture: cm_supplement, loss: squared_error, learning_rate: 1e-5, weight_decay: 0, augment: false, epochs: 100, patience: 100}
   plain_cnn_paper:
-    {architecture: plain_cnn, loss: squared_error, learning_rate: 1e-3, weight_decay: 0, augment: false, epochs: 100, patience: 100}
+    {architecture: plain_cnn, loss: squared_error, learning_rate: 1e-3, schedule: warm_up, weight_decay: 0, augment: false, epochs: 100, patience: 100}
   dccnn_paper:
-    {architecture: dccnn, loss: squared_error, learning_rate: 1e-3, weight_decay: 0, augment: false, epochs: 100, patience: 100}
+    {architecture: dccnn, loss: squared_error, learning_rate: 1e-3, schedule: warm_up, weight_decay: 0, augment: false, epochs: 100, patience: 100}
 
 ecc: {chains: 10, subset: 0.67, C: 1.0, seed: 0}
 rules: {min_support: 0.002, min_confidence: 0.0}

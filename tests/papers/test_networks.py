@@ -116,6 +116,18 @@ def test_training_stops_early_and_keeps_the_best_epoch(tmp_path):
     assert stopping._map(stopping.val) == max(point["val_map"] for point in history.curves) > 0.7
 
 
+@pytest.mark.parametrize(
+    ("schedule", "shares"),
+    [("constant", [1, 1, 1]), ("warm_up", [0.1, 1, 1]), ("cosine", [0.1, 0.5, 0])],
+)
+def test_the_rate_at_the_start_middle_and_end_of_a_schedule(schedule, shares, tmp_path):
+    run, rates = trainer(schedule=schedule, epochs=10, patience=10), []
+    run.optimizer.register_step_pre_hook(lambda o, *_: rates.append(o.param_groups[0]["lr"]))
+    run.fit(tmp_path / "checkpoint.pt")
+    seen = np.array(rates)[[0, len(rates) // 2, -1]]
+    np.testing.assert_allclose(seen / run.settings.learning_rate, shares, atol=1e-3)
+
+
 def test_a_nan_loss_stops_with_a_message(tmp_path):
     with pytest.raises(TagsmithError, match=r"NaN.*lower learning_rate"):
         trainer(learning_rate=1e30).fit(tmp_path / "checkpoint.pt")

@@ -178,9 +178,10 @@ class Trainer:
         return loss.detach()
 
     def _set_rates(self, done: float) -> None:
-        factor = 1.0
-        if self.settings.schedule == "cosine":
-            factor = min(0.1 + done / 0.05, 1) * (1 + math.cos(math.pi * done)) / 2  # with warm-up
+        # At a high rate, Adam's first steps can switch a whole layer's ReLUs off for good.
+        warm = min(0.1 + done / 0.05, 1)
+        cosine = warm * (1 + math.cos(math.pi * done)) / 2
+        factor = {"constant": 1, "warm_up": warm, "cosine": cosine}[self.settings.schedule]
         for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
             group["lr"] = rate * factor
 

@@ -13,7 +13,7 @@ class TrainingSettings(Settings):
     loss: Literal["bce", "softmax", "asymmetric", "squared_error"] = "bce"
     optimizer: Literal["adamw", "sgd"] = "adamw"
     learning_rate: float = Field(default=1e-4, gt=0)
-    schedule: Literal["constant", "cosine"] = "constant"
+    schedule: Literal["constant", "warm_up", "cosine"] = "constant"
     weight_decay: float = Field(default=0.01, ge=0)
     batch_size: int = Field(default=32, ge=2)
     dropout: float = Field(default=0.5, ge=0, lt=1)
