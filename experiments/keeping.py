@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import pandas as pd
 
+from tagsmith.evaluation.plots import draw_precision_recall
 from tagsmith.labels.spreadsheet import write_csv
 from tagsmith.project.workspace import Workspace
 
@@ -29,3 +30,12 @@ def other_methods_kept(space: Workspace) -> Iterator[None]:
             kept = [pairs[pairs["first"].isin(others) & pairs["second"].isin(others)]]
             new = [pd.read_csv(differences)] if differences.exists() else []
             write_csv(pd.concat(new + kept).drop_duplicates(), differences)
+        draw_every_method(space)
+
+
+def draw_every_method(space: Workspace) -> None:
+    """The pipeline's own plot has only the methods that were selected."""
+    plots = space.report("plots")
+    curves = {p.stem: pd.read_csv(p) for p in sorted(plots.glob("precision_recall/*.csv"))}
+    if curves:
+        draw_precision_recall(curves, f"{space.name}, test images", plots / "precision_recall.png")

@@ -14,6 +14,8 @@ from experiments.run import narrowed
 from experiments.write_docs import between_seeds, page, verdict
 from tagsmith import Project, TagsmithError
 from tagsmith.core.files import write_text
+from tagsmith.evaluation.plots import draw_precision_recall
+from tagsmith.labels.spreadsheet import write_csv
 from tagsmith.papers.cm_supplement.settings import ScratchSettings
 from tagsmith.project.settings import load_params
 from tagsmith.project.workspace import Workspace
@@ -53,6 +55,20 @@ def test_one_plan_leaves_anothers_reports_and_drops_pairs_that_it_outdates(tmp_p
         write_text(differences, f"first,second,low\ncm_supplement,{ours},3\n")
     assert [space.metrics(m).read_text() for m in ("a", "b", ours)] == ["old", "old", "new"]
     assert pd.read_csv(differences)["low"].tolist() == [3, 1]
+
+
+def test_the_plot_after_a_plan_is_that_of_one_run_of_every_method(tmp_path):
+    space = Workspace(tmp_path, load_params(REPOSITORY / "params.yaml"), "demo")
+    plots, curves = space.report("plots"), {}
+    for method, precision in (("a", 0.2), ("fusion-fast", 0.7)):
+        curves[method] = pd.DataFrame({"recall": [0.0, 1.0], "precision": [1, precision]})
+    write_text(space.metrics("a"), "old")
+    write_csv(curves["a"], plots / "precision_recall/a.csv")
+    with other_methods_kept(space):
+        shutil.rmtree(tmp_path / "reports")
+        write_csv(curves["fusion-fast"], plots / "precision_recall/fusion-fast.csv")
+    draw_precision_recall(curves, "demo, test images", expected := tmp_path / "expected.png")
+    assert (plots / "precision_recall.png").read_bytes() == expected.read_bytes()
 
 
 @pytest.mark.slow
