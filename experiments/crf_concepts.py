@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from tagsmith.core.intervals import bootstrap_weights, interval
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import Counts
@@ -31,12 +33,19 @@ def on_the_papers_concepts(space: Workspace, base: str) -> dict[str, Any]:
     targets = evaluations[base].test.targets
     weights, rules = bootstrap_weights(len(targets)), {}
     for name, rule in RULES.items():
-        before, after, pairs = (
-            Counts.of(targets, rule(evaluations[m]), weights).f1[:, columns] for m in methods
-        )
-        sides = {"before": before, "after": after, "gain": after - before, "pairs": pairs - before}
-        rules[name] = {
-            side: {"each": f1[0].round(4).tolist(), "interval": interval(f1.mean(axis=1))}
-            for side, f1 in sides.items()
+        before, after, pairs = (Counts.of(targets, rule(evaluations[m]), weights) for m in methods)
+        sides = {
+            "before": before.f1,
+            "after": after.f1,
+            "gain": after.f1 - before.f1,
+            "pairs": pairs.f1 - before.f1,
+            "precision_gain": after.precision - before.precision,
+            "recall_gain": after.recall - before.recall,
         }
+        rules[name] = {side: _summary(figures[:, columns]) for side, figures in sides.items()}
     return {"claimed": {concept: CLAIMED[concept] for concept in shared}, "rules": rules}
+
+
+def _summary(figures: np.ndarray) -> dict[str, Any]:
+    """Of resamples x concepts, where the first row is the test set as it is."""
+    return {"each": figures[0].round(4).tolist(), "interval": interval(figures.mean(axis=1))}

@@ -65,6 +65,9 @@ class Results:
     def epochs(self, method: str) -> pd.DataFrame:
         return pd.read_csv(REPORTS / "training" / self.dataset / f"{method}.csv", index_col="epoch")
 
+    def early_map(self, method: str) -> float:
+        return float(self.epochs(method)["val_map"].head(20).mean())
+
     def settles_at(self, method: str) -> int:
         """The first epoch with 95% of the best mAP on the stopping images."""
         curve = self.epochs(method)["val_map"]
