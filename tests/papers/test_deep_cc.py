@@ -27,11 +27,11 @@ def test_weights_are_linear_svcs_and_ignored_cells_are_left_out(images, width):
 def test_each_chain_predicts_as_scikit_learns_does():
     X, Y = toy_problem(images=400, labels=37)  # several blocks of links
     X /= 4
-    ours = ClassifierChains(chains=2, tol=1e-9).fit(X[:300], Y[:300])
+    ours = ClassifierChains(chains=2).fit(X[:300], Y[:300])
     for chain, margins in enumerate(ours.steps_[0].margins(X[300:])):
         rows = ours.subsets_[chain]
         theirs = ClassifierChain(exact_svm(), order=ours.orders_[chain]).fit(X[rows], Y[rows])
-        close = np.abs(margins - theirs.decision_function(X[300:])) < 0.01
+        close = np.abs(margins - theirs.decision_function(X[300:])) < 0.003
         assert close.all(axis=1).mean() > 0.95  # a margin at zero may flip the rest of a row
 
 

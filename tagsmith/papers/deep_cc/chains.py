@@ -15,7 +15,7 @@ from tagsmith.core.progress import progress
 from tagsmith.learning.method import Method
 from tagsmith.learning.normalised import Normalised
 from tagsmith.learning.task import Task
-from tagsmith.papers.deep_cc.hinge import fit_svms, principal_axes
+from tagsmith.papers.deep_cc.hinge import TOLERANCE, fit_svms, principal_axes
 from tagsmith.papers.deep_cc.settings import ChainSettings
 from tagsmith.papers.deep_cc.voting import Chains
 
@@ -34,7 +34,7 @@ class ClassifierChains(Method):
         chains: int = 10,
         subset: float = 0.67,
         C: float = 1.0,
-        tol: float = 1e-5,
+        tol: float = TOLERANCE,
         random_state: int | None = 0,
     ) -> None:
         self.chains = chains

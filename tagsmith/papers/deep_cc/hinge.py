@@ -14,6 +14,8 @@ from scipy.linalg import eigh
 
 from tagsmith.core.metrics import UNKNOWN, ratio
 
+TOLERANCE = 1e-7
+"""Looser is quicker, but flips votes, and one vote for a rare word can move mAP by 0.3."""
 MAX_STEPS = 2000
 RESCALE_AT = (0, 3, 8, 30, 100)
 RESCALE_NEAR_THE_OPTIMUM_AT = (0, 30, 100)

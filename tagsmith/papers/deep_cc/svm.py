@@ -9,11 +9,11 @@ from tagsmith.learning.normalised import Normalised
 from tagsmith.learning.steps.linear import Linear
 from tagsmith.learning.steps.step import sigmoid
 from tagsmith.learning.task import Task
-from tagsmith.papers.deep_cc.hinge import fit_svms, principal_axes
+from tagsmith.papers.deep_cc.hinge import TOLERANCE, fit_svms, principal_axes
 
 
 class IndependentSVMs(Method):
-    def __init__(self, C: float = 1.0, tol: float = 1e-5) -> None:
+    def __init__(self, C: float = 1.0, tol: float = TOLERANCE) -> None:
         self.C = C
         self.tol = tol
 
