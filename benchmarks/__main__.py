@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-from benchmarks.common import RESULTS, hardware
+from benchmarks.common import RESULTS, hardware, has_vnni
 from benchmarks.page import SECTIONS, write_page
 from tagsmith.core.errors import plain_errors
 from tagsmith.core.files import write_json
@@ -28,5 +28,6 @@ with plain_errors():
             print(row, flush=True)
             rows.append(row)
         record = {"method": " ".join(str(module.__doc__).split()), "hardware": hardware()}
-        write_json(RESULTS / f"{name}.json", record | {"rows": rows})
+        kind = ".no-vnni" if name == "tagging" and not has_vnni() else ""  # the page shows both
+        write_json(RESULTS / f"{name}{kind}.json", record | {"rows": rows})
     write_page()

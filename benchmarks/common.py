@@ -46,10 +46,18 @@ class Cost:
         return f"{self.seconds:.{2 if self.seconds < 10 else 0}f} s, {self.megabytes:,.0f} MB"
 
 
+def has_vnni() -> bool:
+    """These instructions double the speed of 8-bit arithmetic."""
+    return "_vnni" in _cpu_info()
+
+
+def _cpu_info() -> str:
+    return info.read_text() if (info := Path("/proc/cpuinfo")).exists() else ""
+
+
 def hardware() -> str:
-    info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
-    vnni = " with VNNI" * bool(model and "_vnni" in model.string)  # it doubles 8-bit speed
+    model = re.search(r"model name\s*: (.*)", _cpu_info())
+    vnni = " with VNNI" * has_vnni()
     processor = f"{core_count()} cores of {model[1] if model else platform.processor()}{vnni}"
     if choose_device("auto") != "cuda":
         return processor

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from benchmarks.common import RESULTS
+from benchmarks.common import RESULTS, Row
 from tagsmith.core.files import read_json, write_text
 
 SECTIONS = {
@@ -50,7 +49,7 @@ INTRODUCTION = """# Performance
 `training`, `precision`, `input_size`, `portability`, `gpu` and `gpu_tagging` run only when named.
 Most benchmarks read what `make results` made. Each comparison runs both sides on one machine, and
 memory is the peak of the largest process. Times compare only between tables that name the same
-processor. Those on the one without VNNI were measured with release 0.1.0.
+processor. On the one without VNNI, all but `tagging`, `chains` and `cluster` timed release 0.1.0.
 [Limits](limits.md#speed) says where the time goes.
 """
 
@@ -61,13 +60,17 @@ def write_page() -> None:
         lines += [f"## {section}", ""]
         for name, title in titles.items():
             if (path := RESULTS / f"{name}.json").exists():
-                lines += [f"### {title}", "", *_described_table(name, read_json(path)), ""]
+                record = read_json(path)
+                lines += [f"### {title}", "", *_table(record["rows"])]
+                lines += [f"{record['method']} (`{name}`, on {record['hardware']}.)", ""]
+            if (path := RESULTS / f"{name}.no-vnni.json").exists():
+                record = read_json(path)
+                lines += [f"On {record['hardware']} without VNNI:", "", *_table(record["rows"])]
     write_text(Path("docs/performance.md"), "\n".join(lines))
 
 
-def _described_table(name: str, record: dict[str, Any]) -> Iterator[str]:
-    rows = record["rows"]
+def _table(rows: list[Row]) -> Iterator[str]:
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     for cells in (headings, ["---"] * len(headings), *([r[h] for h in headings] for r in rows)):
         yield f"| {' | '.join(cells)} |"
-    yield f"\n{record['method']} (`{name}`, on {record['hardware']}.)"
+    yield ""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from transformers import SiglipVisionModel
+from transformers import SiglipVisionModel, logging
 
 from benchmarks.common import Row, command_cost, compared, made_by_results, timed, voc_photos
 from benchmarks.plain_loops import plain_embedding
@@ -28,6 +28,7 @@ COUNTS = {
 
 
 def measure() -> Iterator[Row]:
+    logging.set_verbosity_error()  # or it lists every weight of the unused text tower
     dino = timm_model("vit_small_patch14_dinov2", find_weights("dinov2-small"), img_size=224)
     siglip = SiglipVisionModel.from_pretrained(find_weights("siglip2-base").path.parent)
     backbones = {"fast": [dino.eval()], "best": [dino, siglip.eval()]}
