@@ -19,9 +19,9 @@ papers:
           - {of: cm_supplement, runs: {no_inception: {inception: false}}}
         seeds:
           - {of: cm_supplement_paper, seeds: [2], runs: {cm_supplement_paper: {}}}
-          # From seed 0, these two were at their best by epoch 12.
-          - {of: dccnn_paper, seeds: [1, 2], runs: {dccnn_paper: {patience: 20}}}
-          - {of: plain_cnn_paper, seeds: [1, 2], runs: {plain_cnn_paper: {patience: 20}}}
+          # These two soon overfit, so the rest of their 100 epochs would gain nothing.
+          - {of: dccnn_paper, seeds: [1, 2], runs: {dccnn_paper: {patience: 12}}}
+          - {of: plain_cnn_paper, seeds: [1, 2], runs: {plain_cnn_paper: {patience: 12}}}
     labelme:
       run:
         finetune: [densenet_paper, densenet_long]
