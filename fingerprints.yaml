@@ -3,10 +3,10 @@ code:
   prepare: 64538bd3f17570d4
   validate: 0d7cd47483c8d073
   extract: 12222f30f17f929f
-  finetune: df216e487860785e
+  finetune: 27a71a00c17c81dc
   extract_tuned: 89c24f6c101d3f9e
   train_ecc: ebcc790df3571eb1
-  train_cm: 21887744d4bbb63a
+  train_cm: 564c1f7cc144999a
   train_fusion: 3395c94d1ec36dc1
   train: ffb4768c8e3c0e7f
   mine_rules: ef5ea9cc18ae947a
@@ -15,9 +15,9 @@ code:
   select: 0543ee138ed0b381
   report: 7638b3e394408168
 methods:
-  fusion: 4d26de9145e9d765
-  ecc: 12afccdc9a53a318
-  svm: 81bd3141c74680bb
+  fusion: 74995e5a9ca62ecc
+  ecc: 4bf3966d34f9eebc
+  svm: a83ecb2a88d445ce
 device: auto
 sources:
   demo: 427ed4628b358f88
