@@ -92,6 +92,12 @@ class Results:
     def gain_over_seeds(self, name: str, over: str) -> str:
         return judged(*between_seeds(self.seeds(name)["test"], self.seeds(over)["test"]))
 
+    def widest_difference(self, name: str, over: str) -> list[float]:
+        """Covers both the interval from the choice of test images and that from the seeds."""
+        by_seeds = between_seeds(self.seeds(name)["test"], self.seeds(over)["test"])[1]
+        ends = [*self.difference(name, over), *by_seeds]
+        return [min(ends), max(ends)]
+
     def _table(self, *parts: str) -> Path:
         return REPORTS.joinpath("tables", self.dataset, *parts)
 
@@ -115,11 +121,11 @@ def between_seeds(ours: Sequence[float], theirs: Sequence[float]) -> tuple[float
     return fmean(ours) - fmean(theirs), [ends.low, ends.high]
 
 
-def verdict(ends: list[float], claimed: float) -> str:
+def verdict(ends: list[float], claimed: float, sample: str = "test images") -> str:
     """On a claim that a figure or a gain is `claimed`, or more."""
     if ends[1] < claimed:
         return "**does not hold**"
-    return "**holds**" if ends[0] > 0 else "**not tested**: too few test images to tell"
+    return "**holds**" if ends[0] > 0 else f"**not tested**: too few {sample} to tell"
 
 
 def page(name: str) -> str:
