@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
-from tagsmith.core.intervals import bootstrap_weights, interval
+from tagsmith.core.intervals import bootstrap_weights
 from tagsmith.core.manifest import Manifest
 from tagsmith.core.metrics import Counts
-from tagsmith.evaluation.refinement import RULES
+from tagsmith.evaluation.refinement import RULES, summary
 from tagsmith.project.results import evaluations_of
 from tagsmith.project.workspace import Workspace
 
@@ -42,10 +40,5 @@ def on_the_papers_concepts(space: Workspace, base: str) -> dict[str, Any]:
             "precision_gain": after.precision - before.precision,
             "recall_gain": after.recall - before.recall,
         }
-        rules[name] = {side: _summary(figures[:, columns]) for side, figures in sides.items()}
+        rules[name] = {side: summary(figures[:, columns]) for side, figures in sides.items()}
     return {"claimed": {concept: CLAIMED[concept] for concept in shared}, "rules": rules}
-
-
-def _summary(figures: np.ndarray) -> dict[str, Any]:
-    """Of resamples x concepts, where the first row is the test set as it is."""
-    return {"each": figures[0].round(4).tolist(), "interval": interval(figures.mean(axis=1))}

@@ -74,9 +74,8 @@ class Results:
         return int((curve >= 0.95 * curve.max()).idxmax())
 
     def study(self, name: str) -> Any:
-        """One of the files that `experiments.studies` writes, or None if it has not run."""
-        if not (path := REPORTS / "papers" / self.dataset / name).exists():
-            return None
+        """One of the files that `experiments.studies` writes."""
+        path = REPORTS / "papers" / self.dataset / name
         return read_json(path) if path.suffix == ".json" else pd.read_csv(path)
 
     def seeds(self, name: str) -> pd.DataFrame:
@@ -90,13 +89,15 @@ class Results:
         return pd.DataFrame(runs)
 
     def gain_over_seeds(self, name: str, over: str) -> str:
-        return judged(*between_seeds(self.seeds(name)["test"], self.seeds(over)["test"]))
+        return judged(*self._over_seeds(name, over))
 
     def widest_difference(self, name: str, over: str) -> list[float]:
         """Covers both the interval from the choice of test images and that from the seeds."""
-        by_seeds = between_seeds(self.seeds(name)["test"], self.seeds(over)["test"])[1]
-        ends = [*self.difference(name, over), *by_seeds]
+        ends = [*self.difference(name, over), *self._over_seeds(name, over)[1]]
         return [min(ends), max(ends)]
+
+    def _over_seeds(self, name: str, over: str) -> tuple[float, list[float]]:
+        return between_seeds(self.seeds(name)["test"], self.seeds(over)["test"])
 
     def _table(self, *parts: str) -> Path:
         return REPORTS.joinpath("tables", self.dataset, *parts)

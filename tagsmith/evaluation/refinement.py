@@ -28,12 +28,14 @@ def ten_best_concepts(before: Evaluation, after: Evaluation) -> dict[str, Any]:
         old, new = (
             Counts.of(e.test.targets, rule(e), weights).f1[:, best] for e in (before, after)
         )
-        return {
-            name: {"each": f1[0].round(4).tolist(), "interval": interval(f1.mean(axis=1))}
-            for name, f1 in (("before", old), ("after", new), ("gain", new - old))
-        }
+        return {"before": summary(old), "after": summary(new), "gain": summary(new - old)}
 
     return {
         "concepts": [val.vocabulary[label] for label in best],
         "rules": {name: compared(rule) for name, rule in RULES.items()},
     }
+
+
+def summary(figures: np.ndarray) -> dict[str, Any]:
+    """Of resamples x concepts, where the first row is the test set as it is."""
+    return {"each": figures[0].round(4).tolist(), "interval": interval(figures.mean(axis=1))}
