@@ -11,7 +11,7 @@ code:
   train: ffb4768c8e3c0e7f
   mine_rules: ef5ea9cc18ae947a
   refine_crf: 1c5ee7fb9450326c
-  evaluate: 559988eafac7221f
+  evaluate: ac5cbc7c3d3d1f57
   select: 0543ee138ed0b381
   report: 7638b3e394408168
 methods:
